@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from agent_tools.core.limits import MAX_DEPTH, Budget
 from agent_tools.core.patch import Operation
 from agent_tools.core.pointers import split
-from agent_tools.core.render.editable import Child, Container, Elements, Members, opened, text_of
+from agent_tools.core.render.editing.containers import Child, Container, Members, opened
+from agent_tools.core.render.editing.rejoining import text_of
 from agent_tools.core.render.indenting import Style, indent_after, shift, spread
 from agent_tools.core.text.comments import ends_in_line_comment
 from agent_tools.core.text.reading import Parsed, read_text
@@ -45,7 +46,7 @@ class _TextEditor:
         self._indent = indent_after(f"\n{self._before}") or ""
         self._root = Child(root, self._indent, gap="\n")
         if _has_children(root):  # so that its style outlasts it, should it be replaced
-            self._style = opened(self._root, self._style, self._budget).style
+            self._style = opened(self._root, self._style, self._budget).written.style
 
     def apply(self, operation: Operation) -> None:
         path = split(operation.path)
@@ -72,7 +73,7 @@ class _TextEditor:
 
     def _as_lines(self, text: str) -> str:
         line_end = self._style.line_end
-        if not _span_of(self._root).is_lines:  # another array has become the whole document
+        if not self._root.span().is_lines:  # another array has become the whole document
             text = line_end.join(text[start:end] for _, start, end in _new_span(text).scan())
         if not self._written.text():
             return self._before + (text and text + line_end)
@@ -83,18 +84,18 @@ class _TextEditor:
         if parent is None or (isinstance(parent, Members) and path[-1] in parent.children):
             self._replace(path, value)
             return
-        position = parent.position_for(path[-1])
-        gap = parent.separator(position)
-        indent = parent.indent_at(gap)
-        style = _style_like(parent.neighbour(position), parent.style, starts_line="\n" in gap)
+        written, position = parent.written, parent.position_for(path[-1])
+        gap = written.separator(position)
+        indent = written.indent_at(gap)
+        style = _style_like(written.neighbour(position), written.style, starts_line="\n" in gap)
         self._put(path, Child(self._spread(value, style, indent), indent))
 
     def _replace(self, path: list[str], value: Json) -> None:
         child = self._find(path)
-        style = self._parent(path).style if path else self._style
-        old = _span_of(child)
+        style = self._parent(path).written.style if path else self._style
+        old = child.span()
         if _has_children(old):
-            style = opened(child, style, self._budget).style
+            style = opened(child, style, self._budget).written.style
         child.value = self._spread(
             value, _style_like(old, style, child.starts_line()), child.indent
         )
@@ -107,7 +108,7 @@ class _TextEditor:
         child = self._find(path)
         text = text_of(child.value, self._budget)
         self._budget.spend(len(text))
-        if _span_of(child).is_lines:
+        if child.span().is_lines:
             lines = filter(None, (line.strip(" \t\r") for line in text.split("\n")))
             text = f"[{self._style.comma.join(lines)}]"
         # Until the patch ends, a value may be deeper than a document may.
@@ -117,7 +118,8 @@ class _TextEditor:
     def _put(self, path: list[str], child: Child) -> None:
         parent = self._parent(path) if path else None
         if isinstance(parent, Members):
-            colon = _after_key(child.label) or parent.style.spaced_like(parent.span).colon
+            written = parent.written
+            colon = _after_key(child.label) or written.style.spaced_like(written.span).colon
             child.label = write_text(path[-1]) + colon
         else:
             comments = _COMMENT.findall(_after_key(child.label))
@@ -127,17 +129,17 @@ class _TextEditor:
         if parent is None:
             self._root, child.gap = child, "\n"
         else:
-            child.gap = parent.separator(parent.position_for(path[-1]))
+            child.gap = parent.written.separator(parent.position_for(path[-1]))
             self._budget.spend(len(child.gap))
             parent.put(path[-1], child)
 
     def _find(self, path: list[str]) -> Child:
         return self._parent(path).find(path[-1]) if path else self._root
 
-    def _parent(self, path: list[str]) -> Elements | Members:
+    def _parent(self, path: list[str]) -> Container:
         parent = opened(self._root, self._style, self._budget)
         for token in path[:-1]:
-            parent = opened(parent.find(token), parent.style, self._budget)
+            parent = opened(parent.find(token), parent.written.style, self._budget)
         return parent
 
 
@@ -152,10 +154,6 @@ def _style_like(model: Span | None, style: Style, starts_line: bool) -> Style:
 
 def _has_children(span: Span) -> bool:
     return span.end - span.start > len("[]") and span.source.code[span.start] in "[{"
-
-
-def _span_of(child: Child) -> Span:
-    return child.value.span if isinstance(child.value, Container) else child.value
 
 
 def _new_span(text: str) -> Span:
