@@ -5,7 +5,6 @@ import json
 import pytest
 
 from tests.support.handlers import TOOL, as_lambda_sends, call, invoke, post, post_mcp, refusal
-from tests.support.strategies import RULES
 
 POINTERS = "resolve_json_pointers"
 
@@ -69,7 +68,7 @@ REFUSALS = {
     ),
     "too many rules": (
         "merge_json",
-        merge_of(0, 0, 0, arrays=RULES[:1] * 101),
+        merge_of(0, 0, 0, arrays=[{"path": "", "merge": "set"}] * 101),
         422,
         "invalid_arguments",
     ),

@@ -37,3 +37,18 @@ def test_null_stays_a_value_in_a_document():
 def test_null_is_refused_for_what_is_required_or_unknown():
     assert faulted_paths("resolve_json_pointers", document=1, pointers=None) == ["/pointers"]
     assert faulted_paths("diff_json", source=1, target=1, colour=None) == ["/colour"]
+
+
+def test_null_for_every_option_of_a_merge_leaves_its_conflict():
+    options = ["rules", "arrays", "resolutions", "prefer", "as_patches", "include_preview"]
+    nulls = dict.fromkeys([*options, "json_text", "syntax"])
+    documents = {"base": None, "left": 1, "right": 2}
+    assert call("merge_json", **documents, **nulls) == call("merge_json", **documents)
+
+
+@pytest.mark.parametrize(("take", "expected"), [("right", 2), (None, None)])
+def test_a_null_value_is_a_choice_only_where_there_is_no_other(take, expected):
+    resolutions = [{"path": "", "take": take, "value": None}]
+    rules = [{"path": "", "merge": "text", "key": None, "keys": None}]
+    result = call("merge_json", base=0, left=1, right=2, resolutions=resolutions, rules=rules)
+    assert (result["clean"], result["merged"]) == (True, expected)

@@ -1,15 +1,12 @@
 """A patch keeps the layout. The generator's documents know whose each comment is."""
 
-import copy
-import itertools
 import json
-import random
 import re
 from collections import Counter
-from dataclasses import dataclass, field
 
 import pytest
 
+from tests.contract.commented_documents import Generator, Item, tidy, untidy
 from tests.support.handlers import call, post
 
 
@@ -56,6 +53,7 @@ def operations(script):
         ('{"//": 1, "a": 2, "//": 3}', "replace /a 4", '{"//": 1, "a": 4, "//": 3}'),
         ('{"//": 1, "a": 2, "//": 3}', "replace /~1~1 4", '{"//": 1, "a": 2, "//": 4}'),
         ('{"//": 1, "a": 2, "//": 3}', "remove /~1~1", '{"a": 2}'),
+        ('{"\ud83d\\ude00": 1, "a:" : 2}', "remove /😀; replace /a: 3", '{"a:" : 3}'),
     ],
 )
 def test_an_edit_changes_only_what_it_must(before, script, after):
@@ -77,117 +75,6 @@ def test_an_edit_changes_only_what_it_must(before, script, after):
 )
 def test_json_lines_stay_one_value_a_line(before, script, after):
     assert patched(before, operations(script), "jsonl") == after
-
-
-@dataclass
-class Item:
-    value: object
-    """A scalar, or a list or dict of items."""
-    lead: list = field(default_factory=list)
-    trail: list = field(default_factory=list)
-
-    def children(self):
-        if isinstance(self.value, dict):
-            return list(self.value.items())
-        return list(enumerate(self.value)) if isinstance(self.value, list) else []
-
-    def plain(self):
-        if isinstance(self.value, dict):
-            return {key: child.plain() for key, child in self.children()}
-        return [c.plain() for c in self.value] if isinstance(self.value, list) else self.value
-
-    def places(self, path=""):
-        yield path, self
-        for key, child in self.children():
-            yield from child.places(f"{path}/{key}")
-
-
-class Generator:
-    def __init__(self, seed):
-        self.random = random.Random(seed)
-        self._numbers = itertools.count()
-
-    def item(self, depth, commented=True):
-        def comments():
-            if not commented or self.random.random() < 0.5:
-                return []
-            return [self.random.choice(['// c%d, "]', "/* c%d */"]) % next(self._numbers)]
-
-        value = self.random.choice([1, None, "// x", '\\",'])
-        if depth and self.random.random() < 0.7:
-            value = [self.item(depth - 1, commented) for _ in range(self.random.randrange(4))]
-            if self.random.random() < 0.5:
-                value = {f"k{next(self._numbers)}": child for child in value}
-        return Item(value, comments() + comments(), comments())
-
-    def document(self):
-        return Item({name: self.item(3) for name in "abc"})
-
-    def edit(self, root):
-        """Makes one random edit, and returns the operation that means it."""
-        op = self.random.choice(["add", "remove", "replace", "move", "move", "copy"])
-        path, item = self.random.choice(list(root.places())[1:] or [("", root)])
-        new = self.item(2, commented=False)
-        if op == "replace" and path:
-            item.value = new.value
-            return {"op": op, "path": path, "value": new.plain()}
-        if op in ("remove", "move") and path:
-            above, _, key = path.rpartition("/")
-            holder = dict(root.places())[above].value
-            del holder[key if isinstance(holder, dict) else int(key)]
-            if op == "remove":
-                return {"op": op, "path": path}
-            return {"op": op, "from": path, "path": self._put(root, item, outside=path)}
-        if op == "copy":
-            twin = Item(copy.deepcopy(item.value))
-            return {"op": op, "from": path, "path": self._put(root, twin)}
-        return {"op": "add", "value": new.plain(), "path": self._put(root, new)}
-
-    def _put(self, root, item, outside="-"):
-        holders = [
-            (path, holder.value)
-            for path, holder in root.places()
-            if isinstance(holder.value, dict | list) and not f"{path}/".startswith(f"{outside}/")
-        ]
-        path, holder = self.random.choice(holders)
-        if isinstance(holder, dict):
-            holder[key := f"k{next(self._numbers)}"] = item
-        else:
-            holder.insert(key := self.random.randint(0, len(holder)), item)
-        return f"{path}/{key}"
-
-
-def tidy(item, step, indent=""):
-    if not (children := item.children()):
-        return json.dumps(item.value)
-    inner, lines, is_object = indent + step, [], isinstance(item.value, dict)
-    for key, child in children:
-        label = f'"{key}": ' if is_object else ""
-        comma = "" if child is children[-1][1] else ","
-        lines += [*child.lead, " ".join([label + tidy(child, step, inner) + comma, *child.trail])]
-    return (
-        "[{"[is_object] + "".join(f"\n{inner}{x}" for x in lines) + f"\n{indent}" + "]}"[is_object]
-    )
-
-
-def untidy(item, choice):
-    """Any spacing in which each comment is still its item's."""
-
-    def space():
-        return choice(["", " ", "\n", "\r\n\t", "\n\n  "])
-
-    if not isinstance(item.value, dict | list):
-        return json.dumps(item.value)
-    children, is_object = item.children(), isinstance(item.value, dict)
-    text = "[{"[is_object]
-    for key, child in children:
-        comma = choice(["", ","]) if child is children[-1][1] else choice([",", " ,"])
-        lead = [f"\n{comment}\n" for comment in child.lead[-1:]]
-        trail = "".join(f" {comment}\n" for comment in child.trail)
-        label = f'"{key}"{space()}:{space()}' if is_object else ""
-        text += space() + "".join(f"\n{comment}" for comment in child.lead[:-1]) + "".join(lead)
-        text += label + untidy(child, choice) + choice([comma + trail, trail + comma])
-    return text + space() + "]}"[is_object]
 
 
 def test_a_tidy_document_comes_out_as_if_it_had_been_written_so():

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from agent_tools.core.near_keys import near_key
 from tests.support.exact import dump
 from tests.support.handlers import call, exact_call
-from tests.support.strategies import KEYS, documents
+from tests.support.random_values import KEYS
+from tests.support.strategies import documents
 
 DOCUMENT = {"x~1": 1, "x/": 2, "": {"": 3}, "a b": 4, "n": None, "s": "hey", "l": [5, 6]}
 

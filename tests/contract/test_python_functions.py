@@ -1,9 +1,7 @@
 """The Python functions give what HTTP gives, on Python's own values."""
 
-import doctest
 import json
 import pickle
-import re
 from collections import OrderedDict, defaultdict
 from copy import deepcopy
 from datetime import date
@@ -11,7 +9,6 @@ from decimal import Decimal
 from enum import Enum, IntEnum
 from fractions import Fraction
 from inspect import signature
-from pathlib import Path
 from random import Random
 from typing import get_args
 
@@ -259,12 +256,3 @@ def test_an_error_explains_itself_and_crosses_to_another_process():
     error = pickle.loads(pickle.dumps(refusal(agent_tools.reconcile_versions, versions)))
     assert (error.code, error.fields["clock"]) == ("missing_ancestor", {"p": 1})
     assert str(error) == f"missing_ancestor: {error.message}"
-
-
-def test_the_examples_in_the_docs():
-    page = (Path(__file__).parents[2] / "docs/python.md").read_text()
-    sessions = "\n".join(re.findall(r"```pycon\n(.*?)```", page, re.S))
-    examples = doctest.DocTestParser().get_doctest(sessions, {}, "docs/python.md", None, 0)
-    outcome = doctest.DocTestRunner().run(examples)
-    assert outcome.attempted
-    assert not outcome.failed

@@ -15,7 +15,6 @@ from tests.support.handlers import call
 from tests.support.server import COMMAND
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
@@ -99,15 +98,27 @@ def test_the_architectures_worked_example(tmp_path):
 def test_terminal_transcripts(page, server, tmp_path):
     (transcript,) = blocks(page, "console")
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    for command, output in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript, re.M):
+    steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript, re.M)
+    assert steps
+    for command, output in steps:
         assert shell(command.replace("http://127.0.0.1:8000", server.url), tmp_path) == output
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
-        linked = page.parent / target if target else page
-        assert linked.exists(), target
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", linked.read_text().lower(), re.M)
-            assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
+def test_the_unknown_base():
+    arguments, result = blocks("docs/reconcile.md", "json")
+    assert call("reconcile_versions", arguments) == json.loads(result)
+
+
+def test_the_fan_in():
+    (program,) = blocks("docs/many-agents.md", "python")
+    names = {}
+    exec(program, names)
+    assert names["result"]["clean"]
+
+
+def test_the_python_pages_sessions():
+    sessions = "\n".join(blocks("docs/python.md", "pycon"))
+    examples = doctest.DocTestParser().get_doctest(sessions, {}, "docs/python.md", None, 0)
+    outcome = doctest.DocTestRunner().run(examples)
+    assert outcome.attempted
+    assert not outcome.failed

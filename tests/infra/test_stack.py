@@ -77,7 +77,10 @@ def test_only_the_pages_are_open_unless_auth_is_none(template, kind):
 
 @every_mode
 def test_only_this_api_can_invoke_the_functions(template):
-    for permission in template.all("Lambda::Permission"):
+    permissions = template.all("Lambda::Permission")
+    invoked = {name_of(template.target(each["FunctionName"])) for each in permissions}
+    assert invoked == set(template.functions())
+    for permission in permissions:
         assert permission["Principal"] == "apigateway.amazonaws.com"
         assert template.target(permission["SourceArn"]) == template.one("ApiGatewayV2::Api")
     assert not template.all("Lambda::Url")

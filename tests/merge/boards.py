@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from tests.support.exact import Num
-from tests.support.strategies import edited, random_value
+from tests.support.random_values import edited, random_value
 
 RULES = [
     {"path": "/tasks", "merge": "keyed", "key": "id"},

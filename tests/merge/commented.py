@@ -11,8 +11,6 @@ from itertools import count
 from random import Random
 from typing import NamedTuple
 
-CHILDS_PLACES = ("above", "in_front", "after_colon", "before_comma", "behind")
-CONTAINERS_PLACES = ("heading", "last")
 TOKEN = re.compile(r'"(\w+)"|//.*|/\*(?s:.*?)\*/|[][{}]|\n')
 
 

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.conftest import cli  # noqa: F401
 from tests.merge.hunks import pretty
 
 
@@ -21,7 +20,7 @@ def configure_git(monkeypatch):
 
 
 @pytest.fixture
-def drive(cli, configure_git):  # noqa: F811
+def drive(cli, configure_git):
     """Runs the driver on texts, bytes or values. Gives its status, the file, and what it said."""
 
     def run(base, ours, theirs, *flags):

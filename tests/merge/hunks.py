@@ -13,6 +13,8 @@ HUNK = re.compile(
     r"^={7}\r?\n(?P<theirs>.*?)^>{7} theirs\r?\n",
     re.DOTALL | re.MULTILINE,
 )
+DISPUTE = {"a": 0, "b": 0, "c": 0}, {"a": 1, "b": 1, "c": 0}, {"a": 0, "b": 2, "c": 2}
+"""Base, ours and theirs: "b" conflicts, between two members that merge."""
 
 
 def pretty(value):

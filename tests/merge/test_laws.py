@@ -15,7 +15,7 @@ from tests.merge.boards import MATCHING_RULES, RULES, generate
 from tests.merge.reference import Reference
 from tests.support.exact import Num, dump, load
 from tests.support.handlers import exact_call
-from tests.support.strategies import styled
+from tests.support.random_values import styled
 
 SEEDS = range(400)
 STYLES = [(0, 0, 0), (1, 1, 1), (2, 2, 2), (1, 2, 1), (1, 1, 4), (1, 2, 3)]
@@ -125,6 +125,7 @@ def test_files_that_are_indented_alike_give_a_result_that_is_indented_so():
     def indented(document):
         return json.dumps(json.loads(dump(document)), indent=2)
 
+    compared = 0
     for board, _ in merges():
         texts = [indented(document) for document in board.documents]
         if "Infinity" not in "".join(texts):
@@ -134,6 +135,8 @@ def test_files_that_are_indented_alike_give_a_result_that_is_indented_so():
                 for text in (preview, indented(load(preview)))
             ]
             assert margins[0] == margins[1], texts
+            compared += 1
+    assert compared > len(SEEDS) / 2
 
 
 @pytest.mark.parametrize("json_text", [False, True])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.handlers import call
+from tests.support.handlers import call, refusal
 
 FILE = """\
 {
@@ -108,3 +108,18 @@ def test_duplicate_keys_merge_by_their_last_value_with_a_warning():
 def test_a_duplicate_key_costs_no_layout():
     repeated = FILE.replace('"size": 1.50', '"size": 0,\n\t"size": 2')
     assert merge(FILE, repeated, FILE)["merged"] == FILE.replace("1.50", "2")
+
+
+@pytest.mark.parametrize(
+    ("syntax", "text"),
+    [("json", "1 // c"), ("json", "[1,]"), ("json", "1\n2")]
+    + [("jsonc", text) for text in ("[,]", "[1,,]", "1,", "1 /* c", "1/**/2", "// c", "1 # c")],
+)
+def test_each_syntax_refuses_what_is_not_its_own(syntax, text):
+    error = refusal("merge_json", base="0", left=text, right="0", syntax=syntax)
+    assert (error["code"], "left" in error["message"]) == ("invalid_json", True)
+
+
+def test_the_values_of_a_conflict_are_strict_json():
+    texts = {"base": "0", "left": "[1, /* c */ 2,]", "right": "2"}
+    assert call("merge_json", **texts, syntax="jsonc")["conflicts"][0]["left"]["value"] == "[1,2]"

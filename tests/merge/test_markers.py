@@ -162,3 +162,9 @@ def test_markers_take_gits_size_and_labels(drive, configure_git, ending):
 
 def test_a_label_that_an_old_git_left_unfilled_is_the_usual_one(drive):
     assert hunks(drive(0, 1, 2, "--ours-label=%X", "--theirs-label=%Y")[1]) == [("1\n", "2\n")]
+
+
+def test_a_line_comment_never_swallows_a_bracket_inside_markers(drive):
+    status, text, _ = drive("{ //c1\n}\n", "{/*c2*/}\n", '{\n"a":1,\n"b":2, //c1\n}\n')
+    assert status == 1
+    assert {tuple(load_with_comments(kept)) for kept in every_way_to_settle(text)} == {("a", "b")}

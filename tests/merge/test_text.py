@@ -91,4 +91,4 @@ def test_a_collision_is_one_conflict_whose_hint_names_the_line():
 
 @pytest.mark.parametrize("texts", [("g\n", "X\n", "X\ng\n"), ("a\n", "a\nY\n", "Y\n")])
 def test_a_line_that_both_sides_wrote_side_by_side_is_not_doubled(texts):
-    assert not agent_tools.merge_json(*texts, rules=[{"path": "", "merge": "text"}])["clean"]
+    assert not merge(*texts)["clean"]

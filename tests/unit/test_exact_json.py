@@ -12,7 +12,8 @@ from agent_tools.core.text.reading import read_bytes, read_text
 from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import depth, equal, identical
 from tests.support.exact import dump, load
-from tests.support.strategies import documents, styled, versions
+from tests.support.random_values import styled
+from tests.support.strategies import documents, edited_pairs
 
 numbers = st.from_regex(r"-?(0|10{0,2}|5)(\.[015]{1,2})?([eE][-+]?0?[012])?", fullmatch=True)
 
@@ -60,7 +61,7 @@ def test_exponents_of_any_length_are_exact():
     assert equal(read(f"0e{nines}"), read("-0"))
 
 
-@given(versions(sides=1))
+@given(edited_pairs())
 def test_equal_ignores_order_and_spelling_and_identical_does_not(pair):
     a, b = (read(dump(document)) for document in pair)
     assert equal(a, b) == (pair[0] == pair[1])
