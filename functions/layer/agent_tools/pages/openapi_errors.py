@@ -18,6 +18,7 @@ _OF_EVERY_TOOL: Final[dict[ErrorCode, str]] = {
     "result_too_large": f"The reply would pass {SERVICE_LIMITS.reply_bytes:,} bytes.",
     "internal_error": "A bug. Please report it, with request_id.",
 }
+_RETIRED: Final = "No longer given. It is listed for clients that were written to handle it."
 _OF_THE_GATEWAY: Final = {
     403: "The caller is not allowed in.",
     413: "The body is too large to pass on.",
@@ -46,7 +47,7 @@ _ERROR: Final = _object(
         **CLOCK_SCHEMA,
     },
     reconcile_first={
-        "description": "With shared_history: the ids of versions that can be reconciled together.",
+        "description": _RETIRED,
         "type": "array",
         "items": {"type": "string"},
     },
@@ -70,7 +71,10 @@ class _Failure(NamedTuple):
 
 
 def error_responses(tool: Tool[Any], auth: Auth) -> dict[str, object]:
-    own = dict.fromkeys(tool.errors, "See this tool's description.")
+    own = {
+        code: _RETIRED if code == "shared_history" else "See this tool's description."
+        for code in tool.errors
+    }
     gateway = _OF_THE_GATEWAY | (_NO_CREDENTIAL if auth in (Auth.KEY, Auth.JWT) else {})
     failures: dict[int, list[_Failure]] = {}
     for code, meaning in (_OF_EVERY_TOOL | own).items():
