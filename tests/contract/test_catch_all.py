@@ -117,7 +117,7 @@ def test_it_never_runs_a_tool(monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "media_type"),
-    [("page.css", "text/css"), ("example.js", "text/javascript"), ("icon.svg", "image/svg+xml")],
+    [("page.css", "text/css"), ("try-it.js", "text/javascript"), ("icon.svg", "image/svg+xml")],
 )
 def test_an_asset_has_its_own_type(name, media_type):
     headers = send("GET", f"/assets/{name}")["headers"]
