@@ -23,10 +23,9 @@ class Container:
         self, spans: Spans, children: Sequence[Children], comments: Comments, line_end: str
     ) -> None:
         """`children` are those of base, left and right, under the keys that the merge gave them."""
-        self._versions = base, left, right = [
-            span.open(version) if span else _NO_CONTENTS
-            for span, version in zip(spans, children, strict=True)
-        ]
+        base = _open(spans[0], children[0], _NO_CONTENTS)
+        left, right = _open(spans[1], children[1], base), _open(spans[2], children[2], base)
+        self._versions = base, left, right
         self._comments = comments
         self._line_end = line_end
         self._homes: Homes = {}
@@ -113,6 +112,10 @@ class Container:
 
         merged = self._comments.merge([text_of(notes) for notes in self._homes[END]])
         return Choice(*map(finish, merged)) if isinstance(merged, Choice) else finish(merged)
+
+
+def _open(span: Span | None, children: Children, original: Contents) -> Contents:
+    return span.open(children, original) if span else _NO_CONTENTS
 
 
 def texts_of(spans: Spans) -> list[str]:

@@ -6,8 +6,7 @@ A container is scanned only when it is opened, so text that nobody touched is ne
 import re
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
 from agent_tools.core.text.comments import Note, Tail, split_between
@@ -17,7 +16,7 @@ from agent_tools.core.values import Json
 
 _SPACE = f"[{WHITESPACE}]*"
 _PLAIN = r'[^"\[\]{}]*'
-_UP_TO_A_BRACKET = re.compile(rf"{_PLAIN}(?:{STRING}{_PLAIN})*(?:([\[{{])|([\]}}])|\Z)")
+_UP_TO_A_BRACKET = re.compile(rf"{_PLAIN}(?:{STRING}{_PLAIN})*(?:([\[{{])|[\]}}])")
 _SEPARATOR = rf"{_SPACE}(?:,{_SPACE})?"
 _VALUE_START = rf"({STRING}|[\[{{]|[^{WHITESPACE},\]}}]+)"
 _ELEMENT = re.compile(rf"{_SEPARATOR}(){_VALUE_START}")
@@ -32,25 +31,29 @@ class Source:
         self.code = code
         """The text with its comments blanked."""
         self.has_comments = code != text
+        # Each container that has been scanned, so that no level scans it again.
+        self._starts, self._ends = array("q"), array("q")
 
     def end_of(self, start: int) -> int:
-        """Where the container that starts here ends."""
-        starts, ends = self._containers
-        return ends[bisect_left(starts, start)]
+        """Where the container that starts here ends. Ask for outer and earlier ones first."""
+        number = bisect_left(self._starts, start)
+        if number == len(self._starts):
+            self._scan_container(start)
+        assert self._starts[number] == start, "the scan has passed this container by"
+        return self._ends[number]
 
-    @cached_property
-    def _containers(self) -> tuple[Sequence[int], Sequence[int]]:
-        """Each one's start and end. They are found once, so that no level scans them again."""
-        starts, ends = array("q"), array("q")
+    def _scan_container(self, start: int) -> None:
+        starts, ends = self._starts, self._ends
         unclosed: list[int] = []
-        for token in _UP_TO_A_BRACKET.finditer(self.code):
-            if token.lastindex == 1:
+        for token in _UP_TO_A_BRACKET.finditer(self.code, start):
+            if token[1]:
                 unclosed.append(len(starts))
                 starts.append(token.end() - 1)
                 ends.append(0)
-            elif token.lastindex == 2:
+            else:
                 ends[unclosed.pop()] = token.end()
-        return starts, ends
+                if not unclosed:
+                    return
 
 
 class Span:
@@ -80,21 +83,33 @@ class Span:
 
     def scan(self) -> Iterator[tuple[int, int, int]]:
         """For each child as written: where its label starts, and its value's start and end."""
-        code = self.source.code
+        code, pattern = self.source.code, self._child_pattern()
         position, _ = self.inside()
-        match = _MEMBER.match if code[self.start : position] == "{" else _ELEMENT.match
-        while found := match(code, position):
+        while found := pattern.match(code, position):
             start, end = found.span(2)
             position = self.source.end_of(start) if code[start] in "[{" else end
             yield found.start(1), start, position
 
-    def open(self, children: Mapping[Any, Json]) -> "Contents":
-        """`children` are this container's values, in order, each under the key to file it by."""
+    def open(self, children: Mapping[Any, Json], original: "Contents") -> "Contents":
+        """`children` are this container's values, in order, each under the key to file it by.
+
+        A child that has the same text in `original` is not scanned, and gets its span there.
+        """
         source, text, contents = self.source, self.source.text, Contents()
+        pattern = self._child_pattern()
         position, end = self.inside()
         previous = None
-        for key, (label, start, stop) in zip(children, self.scan(), strict=True):
-            span = contents.spans[key] = Span(source, children[key], start, stop, text[label:start])
+        for key, value in children.items():
+            found = pattern.match(source.code, position)
+            assert found, "the text has as many children as its value"
+            label, (start, stop) = found.start(1), found.span(2)
+            if text[start] not in "[{":
+                span = Span(source, value, start, stop, text[label:start])
+            elif (twin := original.spans.get(key)) and text.startswith(twin.text(), start):
+                span = Span(twin.source, value, twin.start, twin.end, text[label:start])
+            else:
+                span = Span(source, value, start, source.end_of(start), text[label:start])
+            contents.spans[key] = span
             separator = text[position:label]
             if "/" in separator:
                 code = source.code[position:label]
@@ -106,7 +121,7 @@ class Span:
                 span.separator = separator
             else:
                 contents.opening = separator
-            previous, position = span, stop
+            previous, position = span, start + span.end - span.start
 
         rest = text[position:end]
         if "/" in rest or "," in rest:
@@ -119,6 +134,10 @@ class Span:
         else:
             contents.blank = rest
         return contents
+
+    def _child_pattern(self) -> re.Pattern[str]:
+        is_object = not self.is_lines and self.source.code[self.start] == "{"
+        return _MEMBER if is_object else _ELEMENT
 
 
 class _Lines(Span):
