@@ -4,8 +4,11 @@ If the driver simply refused, git would report a conflict but leave ours in the 
 markers, and a user who then committed it would lose all of theirs.
 """
 
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
+
+from agent_tools.cli.failure import CommandError
 
 _OPERANDS = 3
 
@@ -14,6 +17,23 @@ class DriverWords(NamedTuple):
     operands: list[str]
     flags: list[str]
     unusable: list[str]
+
+
+def salvage_arguments(
+    parser: ArgumentParser, words: Sequence[str], error: CommandError
+) -> Namespace:
+    def is_usable(flag: str) -> bool:
+        try:
+            parser.parse_args(["git-merge", "BASE", "OURS", "THEIRS", flag])
+        except CommandError:
+            return False
+        return True
+
+    operands, flags, unusable = sort_words(words, is_usable)
+    options = parser.parse_args(["git-merge", *operands, *flags])
+    if unusable:
+        options.unknown_flags, options.flag_error = unusable, str(error)
+    return options
 
 
 def sort_words(words: Sequence[str], is_usable: Callable[[str], bool]) -> DriverWords:

@@ -1,4 +1,4 @@
-"""The entry point of `agent-tools`."""
+"""Runs one command, and turns whatever goes wrong into one line and an exit status."""
 
 import sys
 from collections.abc import Sequence

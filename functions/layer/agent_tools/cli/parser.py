@@ -6,7 +6,6 @@ from functools import partial
 from typing import NoReturn
 
 from agent_tools import __version__
-from agent_tools.cli.driver_words import sort_words
 from agent_tools.cli.failure import CommandError, show
 from agent_tools.cli.merge_flags import add_driver_flags, add_merge_flags
 
@@ -43,7 +42,9 @@ def parse_arguments(arguments: Sequence[str]) -> Namespace:
     except CommandError as error:
         if name != "git-merge":
             raise
-        return _salvage_driver_arguments(parser, arguments[1:], error)
+        from agent_tools.cli.driver_words import salvage_arguments
+
+        return salvage_arguments(parser, arguments[1:], error)
 
 
 def build_parser(only: str | None = None) -> ArgumentParser:
@@ -69,23 +70,6 @@ def build_parser(only: str | None = None) -> ArgumentParser:
         command.set_defaults(function=function)
         add_arguments(command)
     return parser
-
-
-def _salvage_driver_arguments(
-    parser: ArgumentParser, words: Sequence[str], error: CommandError
-) -> Namespace:
-    def is_usable(flag: str) -> bool:
-        try:
-            parser.parse_args(["git-merge", "BASE", "OURS", "THEIRS", flag])
-        except CommandError:
-            return False
-        return True
-
-    operands, flags, unusable = sort_words(words, is_usable)
-    options = parser.parse_args(["git-merge", *operands, *flags])
-    if unusable:
-        options.unknown_flags, options.flag_error = unusable, str(error)
-    return options
 
 
 def _serve(command: ArgumentParser) -> None:

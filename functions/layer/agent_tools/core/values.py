@@ -9,9 +9,11 @@ import gc
 import marshal
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 from enum import Enum
-from typing import Any, Final, TypeAlias
+from typing import TYPE_CHECKING, Any, Final, TypeAlias
+
+if TYPE_CHECKING:
+    from decimal import Decimal
 
 
 class Absent(Enum):
@@ -41,7 +43,6 @@ CONTAINERS: Final = (dict, list)
 SHORTCUTS: Final = 4
 
 _PLAIN_DIGITS = 20  # an integer up to this long is its own canonical spelling
-_EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX)
 _MARSHAL_VERSION = 2  # later versions also record which objects are shared
 
 
@@ -56,12 +57,20 @@ def canonical_number(number: Number) -> Number:
     if not digits:
         return b"0"
     sign = b"-" if whole.startswith(b"-") else b""
-    shift = len(padded) - len(digits) - len(fraction)
-    # An exponent can have more digits than int() reads.
-    power = _EXACT.add(Decimal(exponent.decode()), shift) if exponent else shift
+    power = _read_exponent(exponent, shift=len(padded) - len(digits) - len(fraction))
     if 0 <= power <= _PLAIN_DIGITS - len(digits):
         return sign + digits + b"0" * int(power)
     return b"%s%se%s" % (sign, digits, str(power).encode())
+
+
+def _read_exponent(exponent: bytes, shift: int) -> "int | Decimal":
+    """The exponent plus `shift`. It can have more digits than int() reads."""
+    if len(exponent) <= _PLAIN_DIGITS:
+        return int(exponent or 0) + shift
+
+    from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
+
+    return Context(prec=MAX_PREC, Emax=MAX_EMAX).add(Decimal(exponent.decode()), shift)
 
 
 def identity(value: MaybeJson) -> Hashable:
@@ -148,7 +157,7 @@ def depth(value: MaybeJson) -> int:
     for level in levels(value):
         count, last = count + 1, level
     # The last level has no children, so it counts only if it holds an empty container.
-    return count if any(isinstance(item, CONTAINERS) for item in last) else count - 1
+    return count - 1 if set(map(type, last)).isdisjoint(CONTAINERS) else count
 
 
 def holds_unknown(value: MaybeJson) -> bool:

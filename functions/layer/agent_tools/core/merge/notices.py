@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from agent_tools.core.merge.advice import Adviser
 from agent_tools.core.merge.entry import Outcome
 from agent_tools.core.phrases import clip, count
 from agent_tools.core.pointers import name_place
@@ -25,12 +24,15 @@ def find_notices(outcome: Outcome) -> Iterator[Notice]:
         message = "the sides chose different orders, and the first side's was kept"
         yield Notice("order_conflict", f"{places}: {message}")
 
-    adviser = Adviser(outcome.effort)
-    for conflict in outcome.preferred:
-        if rule := adviser.suggest(conflict):
-            message = f"preferring a side dropped edits that the {rule.kind} rule could merge"
-            yield Notice("edits_dropped", f"{name_place(conflict.place.tokens())}: {message}")
-            break
+    if outcome.preferred:
+        from agent_tools.core.merge.advice import Adviser
+
+        adviser = Adviser(outcome.effort)
+        for conflict in outcome.preferred:
+            if rule := adviser.suggest(conflict):
+                message = f"preferring a side dropped edits that the {rule.kind} rule could merge"
+                yield Notice("edits_dropped", f"{name_place(conflict.place.tokens())}: {message}")
+                break
 
     # Only a path with a wildcard can name two arrays.
     if any(rule.kind == "keyed" and "*" in rule.path for rule in outcome.rules):

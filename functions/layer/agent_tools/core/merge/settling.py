@@ -1,17 +1,15 @@
 """Settling conflicts: by the caller's resolutions, then by rules, then by a preferred side."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple, Self, TypeAlias
+from typing import Literal, NamedTuple, Self, TypeAlias
 
 from agent_tools.core.limits import MAX_DEPTH, too_deep
 from agent_tools.core.merge.identities import describe_identity, identify, name_key
-from agent_tools.core.merge.rules.choosing import CHOOSING
+from agent_tools.core.merge.rules import MERGING
 from agent_tools.core.merge.tree import Computed, Conflict, Run
 from agent_tools.core.phrases import describe, quote
+from agent_tools.core.text.reading import Parsed
 from agent_tools.core.values import ABSENT, MaybeJson, depth, equal, holds_unknown
-
-if TYPE_CHECKING:
-    from agent_tools.core.text.reading import Parsed
 
 Take: TypeAlias = Literal["base", "delete", "both"]
 
@@ -23,7 +21,7 @@ class Resolution(NamedTuple):
     side: str | None = None
     take: Take | None = None
     value: MaybeJson = ABSENT
-    given: "Parsed | None" = None
+    given: Parsed | None = None
     """The value's text, if it came as text."""
 
     @classmethod
@@ -63,20 +61,24 @@ class Resolutions:
         return _follow(*self._unused.pop(path), conflict) if path in self._unused else None
 
     def check_all_used(self) -> None:
-        advice = "Send only paths from the conflicts of this same merge."
-        if stale := [
-            Misfit(number, "path", f"No conflict has the path {quote(path)}. {advice}")
-            for path, (number, _) in self._unused.items()
-        ]:
+        if self._unused:
+            advice = "Send only paths from the conflicts of this same merge."
+            stale = [
+                Misfit(number, "path", f"No conflict has the path {quote(path)}. {advice}")
+                for path, (number, _) in self._unused.items()
+            ]
             raise ResolutionError(*stale)
 
 
 def side_chosen_by_rule(conflict: Conflict) -> str | None:
-    rules = [rule for rule in conflict.place.rules.matching if rule.kind in CHOOSING]
+    rules = [rule for rule in conflict.place.rules.matching if rule.kind not in MERGING]
     if not rules or conflict.is_obstacle:
         return None
     if any(map(holds_unknown, (conflict.base, *conflict.sides.values()))):
         return None
+
+    from agent_tools.core.merge.rules.choosing import CHOOSING
+
     choices = (CHOOSING[rule.kind](conflict.sides) for rule in rules)
     return next((side for side in choices if side is not None), None)
 

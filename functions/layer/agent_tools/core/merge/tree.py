@@ -9,12 +9,12 @@ The merge uses no dataclasses, because importing them takes a fifth of the git d
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from agent_tools.core.text.reading import Parsed
 from agent_tools.core.values import ABSENT, Json, MaybeJson
 
 if TYPE_CHECKING:
     from agent_tools.core.merge.places import Place
     from agent_tools.core.merge.rules import Rule
-    from agent_tools.core.text.reading import Parsed
 
 Source: TypeAlias = str | None
 """An input: a side by its name, or None for base."""
@@ -93,7 +93,7 @@ class Taken(NamedTuple):
 
 class Computed(NamedTuple):
     value: MaybeJson
-    given: "Parsed | None" = None
+    given: Parsed | None = None
     """Its text, if a caller supplied the value as text."""
 
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from agent_tools.core.text.tokens import COMMENT, STRING, WHITESPACE
 
-_COMMENT = re.compile(COMMENT)
-_STRING_OR_COMMENT = re.compile(f"{STRING}|({COMMENT})")
-_ON_THIS_LINE = re.compile(rf"(?:[ \t]*(?:{COMMENT}))*")
+# Not compiled here, because most texts have no comments.
+_STRING_OR_COMMENT = f"{STRING}|({COMMENT})"
+_ON_THIS_LINE = rf"(?:[ \t]*(?:{COMMENT}))*"
 
 
 class Note(NamedTuple):
@@ -47,12 +47,12 @@ def split_between(text: str, code: str, follows_child: bool, is_last: bool) -> B
     before, rest = text[: max(comma, 0)], text[comma + 1 :]
     before_comma = "" if code.startswith(before) else before
     after_comma = ""
-    if follows_child and "\n" not in before and (on_this_line := _ON_THIS_LINE.match(rest)):
+    if follows_child and "\n" not in before and (on_this_line := re.match(_ON_THIS_LINE, rest)):
         after_them = rest[on_this_line.end() :]
         if is_last or "\n" in after_them:  # or else the next child is on this line too
             after_comma, rest = on_this_line[0], after_them
 
-    spaces, comments = _COMMENT.split(rest), _COMMENT.findall(rest)
+    spaces, comments = re.split(COMMENT, rest), re.findall(COMMENT, rest)
     notes: list[Note] = []
     is_owned = not is_last
     for number in reversed(range(len(comments))):
@@ -70,12 +70,12 @@ def comment_lines(text: str) -> list[str]:
     """What a text's comments say, line by line and without indentation."""
     if "/" not in text:
         return []
-    comments = filter(None, _STRING_OR_COMMENT.findall(text))
+    comments = filter(None, re.findall(_STRING_OR_COMMENT, text))
     return [line.strip() for comment in comments for line in comment.split("\n")]
 
 
 def without_comments(text: str) -> str:
-    return _STRING_OR_COMMENT.sub(lambda token: "" if token[1] else token[0], text)
+    return re.sub(_STRING_OR_COMMENT, lambda token: "" if token[1] else token[0], text)
 
 
 def same_but_for_comments(text: str, other: str) -> bool:
@@ -84,5 +84,5 @@ def same_but_for_comments(text: str, other: str) -> bool:
 
 def ends_in_line_comment(comments: str) -> bool:
     """If so, whatever follows on the same line would be swallowed."""
-    found = _COMMENT.findall(comments)
+    found = re.findall(COMMENT, comments)
     return bool(found) and found[-1].startswith("//") and comments.endswith(found[-1])

@@ -12,16 +12,12 @@ from agent_tools.core.errors import ToolError
 from agent_tools.core.limits import MAX_DEPTH, too_deep
 from agent_tools.core.phrases import quote_some
 from agent_tools.core.text.mistakes import diagnose, not_json
-from agent_tools.core.text.tokens import BOM, COMMENT, STRING, WHITESPACE
+from agent_tools.core.text.tokens import BOM, STRING, WHITESPACE
 from agent_tools.core.values import Json
 
 Syntax: TypeAlias = Literal["json", "jsonc", "jsonl"]
 
-# A string may lack its closing quote here, or the search would start again at each quote in it.
-_STRING_OR_COMMENT = re.compile(rf"{STRING}?|({COMMENT})|(/\*)")
-_STRING_OR_TRAILING_COMMA = re.compile(rf"{STRING}?|[\[{{]\s*,|(,)(?=\s*[\]}}])")
-_ALL_BUT_LINE_ENDS = re.compile(r"[^\r\n]+")
-_HALF_ESCAPED_PAIR = re.compile(r"[\ud800-\udbff]\\u|\\u....[\udc00-\udfff]")
+_HALF_ESCAPED_PAIR = r"[\ud800-\udbff]\\u|\\u....[\udc00-\udfff]"
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}:'))
 _BRACKETS_AS_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")  # +1 and -1 as signed bytes
 
@@ -53,8 +49,11 @@ def read_text(
         return _Reader(subject, max_depth, syntax).read_text(text)
     with suppress(ToolError):  # most files have no comments, and need no search for them
         return _Reader(subject, max_depth, syntax).read_text(text)
-    code = _blank_comments(text, subject)
-    strict = _STRING_OR_TRAILING_COMMA.sub(lambda token: " " if token[1] else token[0], code)
+
+    from agent_tools.core.text.blanking import blank_comments, blank_trailing_commas
+
+    code = blank_comments(text, subject)
+    strict = blank_trailing_commas(code)
     return _Reader(subject, max_depth, syntax).read_text(strict)._replace(text=text, code=code)
 
 
@@ -69,18 +68,6 @@ def decode(data: bytes, encoding: str, subject: str) -> str:
             cause = "it is compressed with gzip (send it uncompressed)"
         before = data[: error.start].decode(encoding)
         raise not_json(subject, cause, before, len(before)) from None
-
-
-def _blank_comments(text: str, subject: str) -> str:
-    def blank(token: re.Match[str]) -> str:
-        if token[2]:
-            raise not_json(subject, "a comment that never ends", text, token.start())
-        return _ALL_BUT_LINE_ENDS.sub(spaces, token[1]) if token[1] else token[0]
-
-    def spaces(found: re.Match[str]) -> str:
-        return " " * len(found[0])
-
-    return _STRING_OR_COMMENT.sub(blank, text)
 
 
 class _ConstantError(Exception):
@@ -102,7 +89,7 @@ class _Reader:
 
     def read_text(self, text: str) -> Parsed:
         parsed = self.read(text, text.encode("utf-8", "surrogatepass"))
-        if not text.isascii() and _HALF_ESCAPED_PAIR.search(text):
+        if not text.isascii() and re.search(_HALF_ESCAPED_PAIR, text):
             # The parser joins a surrogate pair only if both halves are escaped.
             escaped = text.encode("utf-8", "backslashreplace")
             return self.read(escaped.decode(), escaped)._replace(text=text, code=text)
