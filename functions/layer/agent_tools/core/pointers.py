@@ -50,7 +50,7 @@ def split(pointer: str) -> list[str]:
 
 
 def join(tokens: Iterable[str]) -> str:
-    return "".join(["/" + _escape(token) for token in tokens])
+    return "/".join(["", *map(_escape, tokens)])
 
 
 def name_place(tokens: Sequence[str]) -> str:

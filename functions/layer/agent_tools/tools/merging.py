@@ -62,7 +62,7 @@ def report_side(conflict: Conflict, source: Source, form: Form) -> Side:
     if value is ABSENT:
         return {"present": False}
     side: Side = {"present": True, "value": form.write(value)}
-    if conflict.place.is_inside_array():
+    if conflict.place.is_inside_array:
         side["pointer"] = conflict.place.pointer(source)
     return side
 

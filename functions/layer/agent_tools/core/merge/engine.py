@@ -78,7 +78,10 @@ class Engine:
             return self._whole(base, sides, place)
         rule = rule or place.rules.merging_rule(sides)
         if rule is None:
-            if not place.rules and _is_flat_object(base):
+            if not isinstance(base, dict):
+                return self._whole(base, sides, place)
+            # The descent ends just below an object that holds none, so it is cheap to compare.
+            if dict not in map(type, base.values()) and not place.rules:
                 sides = touched_sides(base, sides)
                 if len(sides) < 2:
                     return take_first(base, sides)
@@ -116,7 +119,7 @@ class Engine:
                 if len(sides) > 1:
                     contested.append(key)
                 else:
-                    built.decided[key] = take_first(ABSENT, sides)
+                    built.decided[key] = Taken(*sides.popitem())
             elif isinstance(key, Stretch):
                 contested.append(key)
 
@@ -180,29 +183,25 @@ class Engine:
                 raise CannotApplyError("the sides' edits of its elements collide")
 
 
-def _is_flat_object(value: MaybeJson) -> bool:
-    """The descent ends just below such an object, so comparing it whole is cheap."""
-    return isinstance(value, dict) and dict not in map(type, value.values())
-
-
 def _find_edits(matched: Matched, compare_whole: bool) -> dict[Key, dict[str, MaybeJson]]:
-    """For each child, the versions of the sides that may have touched it."""
-    summarise = fingerprint if compare_whole else _scalar_or_unique
-    before = {key: summarise(child) for key, child in matched.base.items()}
-    kept = before.keys() & matched.keys
+    """For each child, the versions of the sides that may have touched it.
+
+    Unless children are compared whole, that is true of any child that is a container.
+    """
+    before = matched.base
+    if compare_whole:
+        before = {key: fingerprint(child) for key, child in before.items()}
+    kept = [key for key in matched.keys if key in before]
     edits: defaultdict[Key, dict[str, MaybeJson]] = defaultdict(dict)
     for name, side in matched.sides.items():
         for key, child in side.items():
-            if summarise(child) != before.get(key, ABSENT):
+            after = fingerprint(child) if compare_whole else child
+            if isinstance(after, CONTAINERS) or after != before.get(key, ABSENT):
                 edits[key][name] = child
-        for key in kept.difference(side):
-            edits[key][name] = ABSENT
+        for key in kept:
+            if key not in side:
+                edits[key][name] = ABSENT
     return edits
-
-
-def _scalar_or_unique(value: MaybeJson) -> object:
-    """Without looking inside, any container may have been touched."""
-    return object() if isinstance(value, CONTAINERS) else value
 
 
 def _in_neutral_order(keys: list[Key], matched: Matched) -> Iterable[Key]:

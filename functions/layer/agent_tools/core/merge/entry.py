@@ -53,9 +53,8 @@ def merge(base: MaybeJson, sides: Sides, options: Options, budget: Budget) -> Ou
     """The length of each conflict's path is paid from `budget`, since paths can be very long."""
     resolutions = Resolutions(options.resolutions)
     engine = Engine(budget.effort, options.whole_sequences)
-    tree = engine.merge(
-        base, sides, Place(paths.start(options.rules) if options.rules else paths.NO_RULES)
-    )
+    root = Place(paths.start(options.rules) if options.rules else paths.NO_RULES)
+    tree = engine.merge(base, sides, root)
     outcome = Outcome(base, sides, options.rules, engine, tree)
     for conflict in engine.conflicts:
         path = conflict.place.path()

@@ -6,9 +6,9 @@ or at the start or the end if it stood there.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
-from agent_tools.core.merge.tree import Key, Matched, Sides
+from agent_tools.core.merge.tree import Children, Key, Matched, Sides
 from agent_tools.core.values import MaybeJson
 
 Keys: TypeAlias = list[Key]
@@ -19,9 +19,9 @@ _COLLATIONS = (str, str.casefold)  # by code point, or else ignoring case
 
 def match_members(base: MaybeJson, sides: Sides) -> Matched | None:
     """Members match by name. None unless all the versions are objects."""
-    objects = {name: side for name, side in sides.items() if isinstance(side, dict)}
-    if not isinstance(base, dict) or len(objects) < len(sides):
+    if not isinstance(base, dict) or set(map(type, sides.values())) - {dict}:
         return None
+    objects = cast("Mapping[str, Children]", sides)
     keys, disputed = merge_order(base, objects.values())
     return Matched(base, objects, keys, False, disputed)
 
@@ -29,14 +29,15 @@ def match_members(base: MaybeJson, sides: Sides) -> Matched | None:
 def merge_order(base: Iterable[Key], sides: Collection[Iterable[Key]]) -> tuple[Keys, bool]:
     """Every key that some side holds, and whether two sides reordered common keys differently."""
     original = list(base)
-    orders = [list(side) for side in sides]
-    changed = [order for order in orders if order != original]
+    changed = [order for order in map(list, sides) if order != original]
     if not changed:
         return original, False
-    if changed.count(changed[0]) == len(orders):
+    if changed.count(changed[0]) == len(sides):
         return changed[0], False
+    if appended := _appended(original, changed):
+        return original + appended, False
     # A side that changed no keys still holds what others removed, but has the last word on nothing.
-    orders = changed if len(changed) == len(orders) else [*changed, original]
+    orders = changed if len(changed) == len(sides) else [*changed, original]
 
     common = set(original).intersection(*changed)
     reorders = find_reorders(original, changed, common)
@@ -60,6 +61,16 @@ def sorted_by(versions: Sequence[list[str]]) -> Callable[[str], str] | None:
         if all(version == sorted(version, key=collation) for version in versions):
             return collation
     return None
+
+
+def _appended(original: Keys, orders: list[Keys]) -> Keys | None:
+    """The new keys in the commonest case, where each side only put keys of its own at the end."""
+    appended: Keys = []
+    for order in orders:
+        if order[: len(original)] != original:
+            return None
+        appended += order[len(original) :]
+    return appended if len(set(appended)) == len(appended) else None
 
 
 def _runs(keys: Keys, common: set[Key]) -> Iterator[tuple[object, Keys]]:

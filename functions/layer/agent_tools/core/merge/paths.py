@@ -82,22 +82,32 @@ class State:
     def enter(self, token: str) -> "State":
         if not self._branches:
             return self
-        steps = self._paths.steps
-        step = self, token if token in self._paths.names else None  # all other tokens are alike
-        if step not in steps:
-            reached = [branch for branch in self._branches if branch.repeats]
-            reached += [branch.one for branch in self._branches if branch.one]
-            reached += [branch.named[token] for branch in self._branches if token in branch.named]
-            steps[step] = self._paths.state(reached, followed=len(self._branches))
-        return steps[step]
+        paths = self._paths
+        steps = paths.steps.get(token, paths.other_steps)
+        if self not in steps:
+            steps[self] = paths.state(self._reached_by(token), followed=len(self._branches))
+        return steps[self]
+
+    def _reached_by(self, token: str) -> list[_Branch]:
+        reached = []
+        for branch in self._branches:
+            if branch.repeats:
+                reached.append(branch)
+            if branch.one:
+                reached.append(branch.one)
+            if token in branch.named:
+                reached.append(branch.named[token])
+        return reached
 
 
 class _Paths:
     def __init__(self, rules: Sequence[Rule]) -> None:
         self.rules = rules
         self.root = _Branch()
-        self.names: set[str] = set()
-        self.steps: dict[tuple[State, str | None], State] = {}
+        self.steps: dict[str, dict[State, State]] = {}
+        """For each token that some path names, the state to which it leads from each state."""
+        self.other_steps: dict[State, State] = {}
+        """The same for all other tokens, which are alike."""
         self._states: dict[tuple[_Branch, ...], State] = {}
         self._followed = 0
         self._has_any_depth = False
@@ -121,7 +131,7 @@ class _Paths:
         tokens = [wildcards.get(token, token) for token in pointers.split(rule.path)]
         if len(tokens) - tokens.count(_Wildcard.ANY) > MAX_DEPTH:
             return  # no document is that deep
-        self.names.update(token for token in tokens if isinstance(token, str))
+        self.steps |= {token: {} for token in tokens if isinstance(token, str)}
         self._has_any_depth |= _Wildcard.ANY in tokens
         counts = rule.kind in MERGING and MERGING[rule.kind].counts
         branch = self.root

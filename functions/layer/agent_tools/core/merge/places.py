@@ -20,13 +20,16 @@ class Place(NamedTuple):
     token: str = ""
     matched_by: Rule | None = None
     """For an element, the rule that matched it."""
+    is_inside_array: bool = False
+    """If so, the path is not the place's pointer in every input."""
 
     def enter(self, siblings: Matched, key: Key, rule: Rule | None = None) -> "Place":
         token = siblings.token(key)
         matched_by = rule if siblings.is_array else None
         # A set's elements are only names, so not even a counter acts on them.
         rules = NO_RULES if rule and rule.kind == "set" else self.rules.enter(token)
-        return Place(rules, self, siblings, key, token, matched_by)
+        is_inside_array = self.is_inside_array or matched_by is not None
+        return Place(rules, self, siblings, key, token, matched_by, is_inside_array)
 
     def steps(self) -> list["Place"]:
         """The places from just below the root down to this one."""
@@ -41,10 +44,6 @@ class Place(NamedTuple):
 
     def path(self) -> str:
         return pointers.join(self.tokens())
-
-    def is_inside_array(self) -> bool:
-        """If so, the path is not the place's pointer in every input."""
-        return any(step.matched_by for step in self.steps())
 
     def pointer(self, source: Source) -> str:
         """The plain JSON Pointer to this place in one input."""
