@@ -14,6 +14,7 @@ from pydantic import (
     ValidationInfo,
     model_validator,
 )
+from pydantic.fields import FieldInfo
 from pydantic_core import CoreSchema, ErrorDetails
 
 from agent_tools.core import pointers
@@ -62,27 +63,27 @@ class Arguments(BaseModel):
         """
         if not isinstance(given, dict):
             return given
-        cls._refuse_unknown(given)
         fields = cls.model_fields
+        if not given.keys() <= fields.keys():
+            raise _unknown_arguments(given, fields)
         return {
             name: value
             for name, value in given.items()
             if value is not None or fields[name].is_required() or fields[name].default is ABSENT
         }
 
-    @classmethod
-    def _refuse_unknown(cls, given: Mapping[str, object]) -> None:
-        """Unlike pydantic's own check, this lists the known names and stops after a few."""
-        known = cls.model_fields
-        if given.keys() <= known.keys():
-            return
-        required = [name for name, field in known.items() if field.is_required()]
-        unknown = islice((name for name in given if name not in known), MAX_DETAILS)
-        names = ", ".join(known)
-        raise InvalidPartsError(
-            *((pointers.join([n]), f"{quote(n)} is unknown. Use only: {names}.") for n in unknown),
-            *((f"/{name}", "Missing, but required.") for name in required if name not in given),
-        )
+
+def _unknown_arguments(
+    given: Mapping[str, object], known: Mapping[str, FieldInfo]
+) -> InvalidPartsError:
+    """Unlike pydantic's own check, this lists the known names and stops after a few."""
+    required = [name for name, field in known.items() if field.is_required()]
+    unknown = islice((name for name in given if name not in known), MAX_DETAILS)
+    names = ", ".join(known)
+    return InvalidPartsError(
+        *((pointers.join([n]), f"{quote(n)} is unknown. Use only: {names}.") for n in unknown),
+        *((f"/{name}", "Missing, but required.") for name in required if name not in given),
+    )
 
 
 class AtMost:

@@ -10,7 +10,7 @@ from agent_tools.core.phrases import describe
 from agent_tools.core.text.reading import Parsed, Syntax, read_text
 from agent_tools.core.text.tokens import BOM, WHITESPACE
 from agent_tools.core.text.writing import verbatim, write, write_text
-from agent_tools.core.values import Json, MaybeJson, depth
+from agent_tools.core.values import CONTAINERS, Json, MaybeJson, depth
 from agent_tools.tools.call import Call
 from agent_tools.tools.results import ResultWarning, duplicate_warnings, warning
 
@@ -51,8 +51,10 @@ class Form(NamedTuple):
         return Given(parsed.value, parsed, duplicate_warnings([parsed]))
 
     def write(self, value: MaybeJson) -> object:
-        """Compact JSON for the result. It is written once, however often it is used."""
-        return write_text(value) if self.syntax else verbatim(write(value))
+        """A value for the result. A container is written once, however often it is used."""
+        if self.syntax:
+            return write_text(value)
+        return verbatim(write(value)) if isinstance(value, CONTAINERS) else value
 
 
 def _wrapped_json_warnings(argument: Json, path: str) -> list[ResultWarning]:

@@ -48,20 +48,20 @@ class MergeArguments(Arguments):
 def run(arguments: MergeArguments, call: Call) -> MergeResult:
     form = Form.of(arguments.json_text, arguments.syntax)
     base = form.read(arguments.base, "/base", call)
-    sides = {
-        name: _patched(base.value, side, name, form, call)
-        if arguments.as_patches
-        else form.read(side, f"/{name}", call)
-        for name, side in (("left", arguments.left), ("right", arguments.right))
-    }
-    inputs = [base, *sides.values()]
+    if arguments.as_patches:
+        left = _patched(base.value, arguments.left, "left", form, call)
+        right = _patched(base.value, arguments.right, "right", form, call)
+    else:
+        left = form.read(arguments.left, "/left", call)
+        right = form.read(arguments.right, "/right", call)
+    inputs = [base, left, right]
     resolutions, warnings = read_resolutions(arguments.resolutions, form, call)
     rules = as_rules(arguments.rules, arguments.arrays)
 
     with blaming_arguments():
-        values = {name: side.value for name, side in sides.items()}
+        sides = {"left": left.value, "right": right.value}
         options = Options(rules, resolutions, arguments.prefer)
-        outcome = merge(base.value, values, options, call.budget)
+        outcome = merge(base.value, sides, options, call.budget)
         # The conflicts come first: if they do not fit in a reply, a layout would be wasted.
         result = report(outcome, form, call, arguments.include_preview)
     layout_warnings: list[ResultWarning] = []
@@ -69,7 +69,9 @@ def run(arguments: MergeArguments, call: Call) -> MergeResult:
         written, layout_warnings = _write(outcome, inputs, arguments.as_patches, form, call)
         add_document(result, written)
     result["warnings"] = [
-        *(found for given in inputs for found in given.warnings),
+        *base.warnings,
+        *left.warnings,
+        *right.warnings,
         *_file_name_warnings(inputs),
         *warnings,
         *result["warnings"],
@@ -116,9 +118,9 @@ def _write(
 
 
 def _file_name_warnings(inputs: list[Given]) -> list[ResultWarning]:
-    values = [given.value for given in inputs]
-    if not all(isinstance(v, str) and v.lower().endswith(_FILE_SUFFIXES) for v in values):
-        return []
+    for value, _, _ in inputs:
+        if not (isinstance(value, str) and value.lower().endswith(_FILE_SUFFIXES)):
+            return []
     message = "base, left and right look like file names, and were merged as strings."
     return [warning("looks_like_file_name", f"{message} No file is read: send what they hold.")]
 

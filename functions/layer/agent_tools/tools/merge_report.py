@@ -68,7 +68,9 @@ def _describe(conflict: Conflict, adviser: Adviser, form: Form, call: Call) -> M
         "right": report_side(conflict, "right", form),
         **advise(conflict, adviser),
     }
-    return {**call.pay_for(described), "path": conflict.place.path()}
+    call.pay_for(described)
+    described["path"] = conflict.place.path()
+    return described
 
 
 def _kind(conflict: Conflict) -> ConflictKind:

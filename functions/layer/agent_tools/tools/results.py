@@ -43,8 +43,8 @@ def duplicate_warnings(texts: Iterable[Parsed]) -> list[ResultWarning]:
 
 def finish(result: Mapping[str, Any], sources: Iterable[Parsed]) -> dict[str, Any]:
     """A result as callers get it: with the first warning of each kind, and only if there is one."""
+    fields = dict(result)
     first_of_kind: dict[WarningCode, ResultWarning] = {}
-    for found in [*duplicate_warnings(sources), *result.get("warnings", ())]:
+    for found in [*duplicate_warnings(sources), *fields.pop("warnings", ())]:
         first_of_kind.setdefault(found["code"], found)
-    fields = {name: value for name, value in result.items() if name != "warnings"}
     return {**fields, "warnings": list(first_of_kind.values())} if first_of_kind else fields

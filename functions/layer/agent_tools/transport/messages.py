@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Final
+from typing import Final, NamedTuple
 
 from agent_tools.core.errors import ErrorCode, ToolError
 from agent_tools.core.limits import MAX_DEPTH, MAX_REQUEST_BYTES, SERVICE_LIMITS
@@ -31,8 +31,7 @@ REPLY_ROOM: Final = SERVICE_LIMITS.reply_bytes - 200
 _MAX_BODY_DEPTH = MAX_DEPTH + 10
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
+class Request(NamedTuple):
     id: str
     method: str
     path: str

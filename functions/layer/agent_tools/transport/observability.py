@@ -1,5 +1,6 @@
 """One log line and one set of metrics per request. Nothing that a caller sent reaches either."""
 
+import logging
 from itertools import count
 from traceback import walk_tb
 from typing import Final
@@ -13,9 +14,16 @@ from agent_tools.transport.messages import Reply, Request
 SERVICE: Final = "agent-tools"
 METRICS_NAMESPACE: Final = "AgentTools"
 
+# A line names no source file, thread or process. As Python's Logging HOWTO says, these skip them.
+logging._srcfile = None
+logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+
 logger = Logger(
     service=SERVICE,
     location=None,
+    xray_trace_id=None,
+    serialize_stacktrace=False,
+    json_deserializer=str,  # a message is plain text, so there is no need to try it as JSON
     json_serializer=lambda line: orjson.dumps(line, default=str).decode(),
 )
 metrics = Metrics(namespace=METRICS_NAMESPACE, service=SERVICE)
@@ -39,7 +47,8 @@ def record(transport: str, request: Request, reply: Reply, seconds: float) -> No
         metrics.add_metadata("outcome", reply.outcome)
         metrics.add_metadata("request_id", request.id)
         metrics.flush_metrics()
-        metrics.clear_metrics()  # a flush keeps them while metrics are disabled
+        if metrics.metric_set:  # a flush keeps them while metrics are disabled
+            metrics.clear_metrics()
 
     # Logged last, because the logger flushes both lines.
     facts = {

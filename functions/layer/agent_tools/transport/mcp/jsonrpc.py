@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from agent_tools.core.text.writing import write
 from agent_tools.core.values import Json, Number
@@ -37,8 +36,7 @@ class RpcError(Exception):
         return Reply(self.status, body, outcome=f"rpc{self.code}")
 
 
-@dataclass(frozen=True, slots=True)
-class RpcRequest:
+class RpcRequest(NamedTuple):
     id: Json
     method: str
     params: dict[str, Json]
