@@ -39,6 +39,7 @@ bench: .venv/.e2e
 
 stress: .venv/.test
 	$(BIN)/python -m tests.merge.records
+	$(BIN)/python -m tests.benchmarks.long_gossip
 	$(BIN)/python -m tests.benchmarks.load $(CALLS)
 	$(BIN)/python -m tests.benchmarks.worst_cases
 

@@ -33,7 +33,11 @@ class Write(NamedTuple):
     field: str
     value: str
     is_new: bool
-    """A revert or a settlement repeats a value, so beside another write it may give way."""
+    """Unless it is stamped, a revert or a settlement may give way to another write."""
+
+
+class CameBackError(AssertionError):
+    """A field holds a value that only superseded writes gave it."""
 
 
 def covers(clock, other):
@@ -45,8 +49,10 @@ def has_seen(clock, write):
 
 
 class Gossip:
-    def __init__(self, peers, seed):
+    def __init__(self, peers, seed, stamps=False):
+        """With `stamps`, each revert and settlement adds an id to the value that it repeats."""
         self.random = Random(seed)
+        self.stamps = stamps
         self.versions = [{"id": "start", "clock": {}, "document": START}]
         self.own = {f"p{number}": self.versions[:1] for number in range(peers)}
         self.edits, self.writes = [], []
@@ -77,8 +83,8 @@ class Gossip:
         held = (each["document"][field] for each in reversed(self.own[peer]))
         earlier = next((value for value in held if value != document[field]), None)
         is_new = earlier is None or self.random.random() < 0.6
-        document[field] = f"{peer}-{number}" if is_new else earlier
-        self.writes.append(Write(clock, peer, field, document[field], is_new))
+        document[field] = f"{peer}-{number}" if is_new else self._repeat(earlier, peer)
+        self.writes.append(Write(clock, peer, field, document[field], is_new or self.stamps))
         self.tally["reverts"] += not is_new
         self._publish(peer, clock, document)
 
@@ -99,17 +105,14 @@ class Gossip:
 
         conflicts = result["conflicts"]
         if conflicts:
-            choices = [
-                {"path": each["path"], "version": self.random.choice(each["versions"])["id"]}
-                for each in conflicts
-            ]
+            choices = [self._settle(conflict, peer) for conflict in conflicts]
             result = call("reconcile_versions", {**arguments, "resolutions": choices})
         assert result["clean"]
         clock, document = result["next_clock"], result["merged"]
         for conflict in conflicts:
             field = conflict["path"][1:]
             assert field in FIELDS, conflict
-            self.writes.append(Write(clock, peer, field, document[field], is_new=False))
+            self.writes.append(Write(clock, peer, field, document[field], is_new=self.stamps))
             self.tally["unknown bases" if "unknown" in conflict["base"] else "known bases"] += 1
         self.check(clock, document)
         self._publish(peer, clock, document)
@@ -125,8 +128,18 @@ class Gossip:
                 is_held = write.field == field and has_seen(clock, write)
                 if is_held and not any(has_seen(later.clock, write) for later in live):
                     live.append(write)
-            assert document[field] in ({write.value for write in live} or {"start"}), "came back"
+            if document[field] not in ({write.value for write in live} or {"start"}):
+                raise CameBackError("came back")
             assert {write.value for write in live if write.is_new} <= {document[field]}, "lost"
+
+    def _settle(self, conflict, peer):
+        chosen = self.random.choice(conflict["versions"])
+        if self.stamps:
+            return {"path": conflict["path"], "value": self._repeat(chosen["value"], peer)}
+        return {"path": conflict["path"], "version": chosen["id"]}
+
+    def _repeat(self, value, peer):
+        return f"{value.split()[0]} {peer}#{len(self.own[peer])}" if self.stamps else value
 
     def _check_order_and_surplus(self, result, arguments, known):
         shuffled = self.random.sample(known, len(known))

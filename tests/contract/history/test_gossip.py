@@ -4,9 +4,10 @@ from agent_tools.core.history import folding
 from tests.contract.history.gossip import Gossip
 
 
+@pytest.mark.parametrize("stamps", [False, True])
 @pytest.mark.parametrize(("peers", "rounds"), [(4, 25), (10, 12), (30, 8)])
-def test_peers_hold_what_their_clocks_say(peers, rounds):
-    gossip = Gossip(peers, seed=peers)
+def test_peers_hold_what_their_clocks_say(peers, rounds, stamps):
+    gossip = Gossip(peers, peers, stamps)
     gossip.run(rounds)
     for reached in ("reverts", "with built ancestors", "known bases", "unknown bases"):
         assert gossip.tally[reached] >= 5, gossip.tally
