@@ -9,9 +9,9 @@ import pytest
 
 from agent_tools.tools.catalog import TOOLS
 from agent_tools.transport.routes import MCP_PATH, call_path, page_path
-from tests.contract.mcp_requests import request
 from tests.infra.make import ROOT, make
 from tests.support.handlers import event
+from tests.support.mcp_requests import request
 
 QEMU = ["qemu-aarch64-static", "-L", "/usr/aarch64-linux-gnu"]
 # With -S, a dependency that the layer lacks fails as it would on Lambda.

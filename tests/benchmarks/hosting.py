@@ -8,7 +8,7 @@ from tests.benchmarks.invocations import floor, over_http, over_mcp, peer
 from tests.benchmarks.report import duration, judged, section, size
 from tests.benchmarks.timing import best_of, cold, warm
 from tests.benchmarks.workloads import SIZES, sized
-from tests.contract.mcp_requests import LEGACY, MODERN
+from tests.support.mcp_requests import LEGACY, MODERN
 
 
 def beside_sdk_and_resolver():

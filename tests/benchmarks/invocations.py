@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from agent_tools.transport.routes import MCP_FUNCTION, MCP_PATH, call_path
 from tests.benchmarks.documents import compact
-from tests.contract.mcp_requests import META, MODERN, request
 from tests.support.handlers import TOOL, event
+from tests.support.mcp_requests import META, MODERN, request
 
 
 class Invocation(NamedTuple):

@@ -16,14 +16,14 @@ _MOST_TIMES_LOADS, _MOST_BYTES = 8, 2e9
 _MEASURE = """
 import json, re, sys, time
 from pathlib import Path
-from agent_tools.cli.main import main
+from agent_tools.cli.program import run
 if sys.argv[1] == "loads":
     texts = [Path(name).read_text() for name in sys.argv[2:]]
     started = time.process_time()
     values = [json.loads(text) for text in texts]
 else:
     started = 0
-    assert main(sys.argv[1:]) == 0
+    assert run() == 0
 peak = int(re.search(r"VmHWM:\\s*(\\d+)", Path("/proc/self/status").read_text())[1]) * 1000
 print(time.process_time() - started, peak)
 """

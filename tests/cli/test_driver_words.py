@@ -19,9 +19,8 @@ from agent_tools.cli.parser import parse_arguments
 )
 def test_the_driver_gets_its_files_and_its_good_flags_whatever_else_is_there(words, unusable):
     options = parse_arguments(["git-merge", *words.split()])
-    assert options.unknown_flags == unusable.split()
     assert bool(options.flag_error) == bool(unusable)
-    options.unknown_flags, options.flag_error = [], None
+    options.flag_error = None
     assert options == parse_arguments(["git-merge", "O", "A", "B", "--set", "/s"])
 
 

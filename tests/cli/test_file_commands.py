@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -145,6 +146,20 @@ def test_standard_input_and_version():
     run = subprocess.run([COMMAND, "pointer", "-", "/0"], input=b"[1.50]", capture_output=True)
     assert run.stdout == b'{"results":[{"pointer":"/0","found":true,"value":1.50}]}\n'
     assert subprocess.check_output([COMMAND, "--version"], text=True).split()[1] == __version__
+
+
+def test_a_clean_run_of_the_driver_loads_nothing_for_conflicts_comments_or_rules(tmp_path):
+    texts = {"base": '{"a": 1.5}', "ours": '{"a": 2.5}', "theirs": '{"a": 1.5, "b": 1}'}
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    script = "import sys, agent_tools.cli.program as p; assert p.run() == 0; print(*sys.modules)"
+    command = [sys.executable, "-c", script, "git-merge", *texts]
+    imported = set(subprocess.check_output(command, cwd=tmp_path, text=True).split())
+    assert (tmp_path / "ours").read_text() == '{"a": 2.5, "b": 1}'
+    ours = ("merge.advice", "merge.matching", "render.markers", "text.blanking")
+    unused = {"dataclasses", "decimal", "orjson", *(f"agent_tools.core.{name}" for name in ours)}
+    assert all(map(find_spec, unused))
+    assert imported & unused == set()
 
 
 @pytest.mark.parametrize(

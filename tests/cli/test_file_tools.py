@@ -10,7 +10,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from tests.contract.mcp_requests import request
+from tests.support.mcp_requests import request
 from tests.support.server import COMMAND
 
 BOARD = '{\n  // Who works on it.\n  "owner": %s,\n  "done": %s\n}\n'

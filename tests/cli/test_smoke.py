@@ -223,7 +223,8 @@ def test_iam_names_what_it_lacks(run, server, monkeypatch, tmp_path, unset, comp
 
 def test_iam_without_boto3_says_how_to_get_it(run, server, monkeypatch):
     monkeypatch.setitem(sys.modules, "boto3", None)
-    assert run(server.url, "--iam") == (2, "agent-tools: --iam needs boto3: pip install boto3\n")
+    advice = "pip install boto3, or with pipx: pipx inject agent-tools boto3"
+    assert run(server.url, "--iam") == (2, f"agent-tools: --iam needs boto3: {advice}\n")
 
 
 @pytest.mark.parametrize(

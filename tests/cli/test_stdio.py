@@ -12,8 +12,8 @@ from agent_tools.core.limits import MAX_REQUEST_BYTES
 from agent_tools.tools.catalog import TOOLS
 from agent_tools.tools.tool import Tool
 from agent_tools.transport.mcp.outline import outline
-from tests.contract.mcp_requests import CLOCKS, META, NOTIFICATION, VERSION_KEY, request
 from tests.support.handlers import post
+from tests.support.mcp_requests import CLOCKS, META, NOTIFICATION, VERSION_KEY, request
 from tests.support.server import COMMAND
 
 PING = json.dumps(request("ping", id="ping")).encode()

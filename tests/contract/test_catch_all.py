@@ -8,8 +8,8 @@ from agent_tools import __version__
 from agent_tools.pages.deployment import AUTH_VARIABLE, JWT_ISSUER_VARIABLE, JWT_SCOPES_VARIABLE
 from agent_tools.tools.tool import Tool
 from agent_tools.transport.routes import ROUTES
-from tests.contract.mcp_requests import request
 from tests.support.handlers import HOST, TOOL, invoke
+from tests.support.mcp_requests import request
 
 POST_PATHS = [route.path for route in ROUTES]
 GET_PATHS = ["/", "/health", "/openapi.json", "/sites/agent-json-merge", "/assets/page.css"]

@@ -11,8 +11,8 @@ import pytest
 from agent_tools.core.merge.rules import MERGING
 from agent_tools.tools.catalog import TOOLS
 from agent_tools.transport.routes import MCP_FUNCTION, MCP_PATH, call_path
-from tests.contract.mcp_requests import request
 from tests.support.handlers import event
+from tests.support.mcp_requests import request
 
 HEAVY = {
     "agent_tools.cli",
@@ -66,7 +66,7 @@ def test_a_tool_imports_nothing_heavy_and_no_other_tool(tool):
 
 @pytest.mark.parametrize("tool", TOOLS, ids=lambda tool: tool.name)
 def test_a_call_imports_no_rule_layout_or_scanner_that_it_does_not_use(tool):
-    unused = ["render", "text.spans", "text.comments", "merge.matching"]
+    unused = ["render", "text.spans", "text.blanking", "text.comments", "merge.matching"]
     unused += [f"merge.rules.{row.module}" for row in MERGING.values() if row.module]
     modules = {f"agent_tools.core.{name}" for name in unused}
     assert all(map(find_spec, modules))

@@ -9,8 +9,8 @@ import pytest
 from agent_tools.pages.deployment import AUTH_VARIABLE, JWT_ISSUER_VARIABLE
 from agent_tools.tools.catalog import TOOLS_VARIABLE, tools_named
 from agent_tools.transport.origins import DOMAIN_VARIABLE
-from tests.contract.mcp_requests import request
 from tests.support.handlers import CONTEXT, HOST, TOOL, event
+from tests.support.mcp_requests import request
 
 METADATA = "/.well-known/oauth-protected-resource"
 DOMAIN = "tools.example.test"

@@ -6,7 +6,8 @@ import pytest
 
 from agent_tools.core.limits import SERVICE_LIMITS
 from agent_tools.transport.mcp.server import MAX_BATCH, ROOM_PER_BATCHED_ANSWER
-from tests.contract.mcp_requests import (
+from tests.support.handlers import as_lambda_sends
+from tests.support.mcp_requests import (
     CLOCKS,
     META,
     MODERN,
@@ -17,7 +18,6 @@ from tests.contract.mcp_requests import (
     status_and_code,
     tool_error,
 )
-from tests.support.handlers import as_lambda_sends
 
 # The id that takes the most room once it is escaped twice.
 WIDEST_ID = "\ud800" * 1_000

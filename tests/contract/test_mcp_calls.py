@@ -10,7 +10,8 @@ from agent_tools.tools.catalog import TOOLS
 from agent_tools.tools.tool import Tool
 from agent_tools.transport import lambdas
 from agent_tools.transport.mcp import server
-from tests.contract.mcp_requests import (
+from tests.support.handlers import CONTEXT, post, post_mcp
+from tests.support.mcp_requests import (
     CLOCKS,
     LEGACY,
     MODERN,
@@ -22,7 +23,6 @@ from tests.contract.mcp_requests import (
     status_and_code,
     tool_error,
 )
-from tests.support.handlers import CONTEXT, post, post_mcp
 
 each_era = pytest.mark.parametrize("version", [LEGACY[0], MODERN])
 

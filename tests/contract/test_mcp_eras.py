@@ -5,7 +5,7 @@ from base64 import b64encode
 import pytest
 
 from agent_tools import __version__
-from tests.contract.mcp_requests import (
+from tests.support.mcp_requests import (
     CAPABILITIES_KEY,
     CLOCKS,
     LEGACY,

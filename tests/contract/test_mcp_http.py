@@ -7,7 +7,8 @@ import pytest
 from agent_tools.core.limits import MAX_REQUEST_BYTES
 from agent_tools.tools.catalog import TOOLS
 from agent_tools.transport.origins import ALLOWED_ORIGINS_VARIABLE
-from tests.contract.mcp_requests import (
+from tests.support.handlers import HOST
+from tests.support.mcp_requests import (
     CLOCKS,
     LEGACY,
     MODERN,
@@ -19,7 +20,6 @@ from tests.contract.mcp_requests import (
     send,
     status_and_code,
 )
-from tests.support.handlers import HOST
 
 PING = request("ping")
 PATHS = ["/mcp", *(f"/sites/{tool.site}/mcp" for tool in TOOLS)]

@@ -6,8 +6,8 @@ import pytest
 from jsonschema import Draft7Validator, Draft202012Validator
 
 from agent_tools.tools.catalog import TOOLS
-from tests.contract.mcp_requests import LEGACY, MODERN, ask, result_of
 from tests.support.handlers import TOOL
+from tests.support.mcp_requests import LEGACY, MODERN, ask, result_of
 
 # Leaves out references, and all composition but anyOf.
 PORTABLE_WORDS = {

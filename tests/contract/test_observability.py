@@ -8,8 +8,8 @@ import pytest
 from agent_tools.transport import observability
 from agent_tools.transport.http_call import tool_handler
 from agent_tools.transport.observability import logger
-from tests.contract.mcp_requests import request
 from tests.support.handlers import CONTEXT, TOOL, event, invoke, post, post_mcp
+from tests.support.mcp_requests import request
 
 SECRET = "s3cret-marker"
 

@@ -9,8 +9,8 @@ import pytest
 
 from agent_tools.pages.deployment import AUTH_VARIABLE, JWT_ISSUER_VARIABLE
 from agent_tools.transport.routes import call_path, mcp_path, page_path
-from tests.contract.mcp_requests import request
 from tests.support.handlers import HOST, TOOL, invoke
+from tests.support.mcp_requests import request
 
 MERGE = TOOL["merge_json"]
 ORIGIN = f"https://{HOST}"

@@ -70,6 +70,7 @@ def among_others(key, others=20):
         ("xscripts", "scripts"),
         ("skripts", "scripts"),
         ("user_id", "userId"),
+        ("USERNAME", "userName"),
         ("id", "ID"),
     ],
 )

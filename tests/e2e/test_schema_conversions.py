@@ -8,8 +8,8 @@ from jsonschema import Draft202012Validator
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from mcp.types import Tool
 
-from tests.contract.mcp_requests import MODERN, ask, result_of
 from tests.support.handlers import TOOL, call
+from tests.support.mcp_requests import MODERN, ask, result_of
 
 
 def listed(name):

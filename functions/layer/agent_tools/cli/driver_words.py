@@ -13,10 +13,10 @@ from agent_tools.cli.failure import CommandError
 _OPERANDS = 3
 
 
-class DriverWords(NamedTuple):
+class _Words(NamedTuple):
     operands: list[str]
     flags: list[str]
-    unusable: list[str]
+    has_mistakes: bool
 
 
 def salvage_arguments(
@@ -29,14 +29,14 @@ def salvage_arguments(
             return False
         return True
 
-    operands, flags, unusable = sort_words(words, is_usable)
+    operands, flags, has_mistakes = _sort_words(words, is_usable)
     options = parser.parse_args(["git-merge", *operands, *flags])
-    if unusable:
-        options.unknown_flags, options.flag_error = unusable, str(error)
+    if has_mistakes:
+        options.flag_error = str(error)
     return options
 
 
-def sort_words(words: Sequence[str], is_usable: Callable[[str], bool]) -> DriverWords:
+def _sort_words(words: Sequence[str], is_usable: Callable[[str], bool]) -> _Words:
     """`is_usable` judges a flag that is written as one word, like --path=a.json."""
     flags: list[str] = []
     plain: list[int] = []
@@ -60,4 +60,4 @@ def sort_words(words: Sequence[str], is_usable: Callable[[str], bool]) -> Driver
     spare = [*reversed(values), *(at for at in reversed(plain) if at not in values)]
     unusable += spare[: max(len(plain) - _OPERANDS, 0)]
     operands = [words[at] for at in plain if at not in unusable]
-    return DriverWords(operands, flags, [words[at] for at in sorted(unusable)])
+    return _Words(operands, flags, bool(unusable))

@@ -96,7 +96,7 @@ def _merge_as_json(
     files: Sequence[File], inputs: Sequence[Parsed | None], rules: list[Rule], options: Namespace
 ) -> _Merged:
     base, ours, theirs = (parsed.value if parsed else ABSENT for parsed in inputs)
-    budget = Budget(NO_LIMITS.reply_bytes, NO_LIMITS.merge_steps)
+    budget = Budget(NO_LIMITS)
     sides = {"ours": ours, "theirs": theirs}
     if inputs[0] and PLACEHOLDER in inputs[0].text:
         base = widen_placeholders(inputs[0].value)

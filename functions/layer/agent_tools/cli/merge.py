@@ -54,7 +54,7 @@ def _merge(inputs: Sequence[Parsed], options: Namespace) -> Outcome:
             base,
             {"left": left, "right": right},
             Options(rules, resolutions, options.prefer),
-            Budget(NO_LIMITS.reply_bytes, NO_LIMITS.merge_steps),
+            Budget(NO_LIMITS),
         )
     except ResolutionError as error:
         path, side = options.take[error.misfits[0].number]
@@ -79,10 +79,9 @@ def _print_result(outcome: Outcome, inputs: Sequence[Parsed], comment_notice: st
     from agent_tools.tools.call import Call
     from agent_tools.tools.documents import Form
     from agent_tools.tools.merge_report import add_document, report
-    from agent_tools.tools.results import finish, warning
+    from agent_tools.tools.results import comment_warnings, finish
 
     result = report(outcome, Form(), Call(limits=NO_LIMITS))
     add_document(result, outcome.value)
-    if comment_notice:
-        result["warnings"].append(warning("comment_conflict", f"{comment_notice}."))
+    result["warnings"] += comment_warnings(comment_notice)
     write_file(STANDARD_STREAM, write(finish(result, inputs)) + b"\n")

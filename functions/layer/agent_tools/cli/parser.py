@@ -146,7 +146,7 @@ def _git_merge(command: ArgumentParser) -> None:
     )
     add_driver_flags(command)
     _add_syntax(command)
-    command.set_defaults(unknown_flags=[], flag_error=None)
+    command.set_defaults(flag_error=None)
 
 
 def _git_setup(command: ArgumentParser) -> None:

@@ -47,7 +47,8 @@ def iam_signer(url: str) -> Signer:
         from botocore.awsrequest import AWSRequest
         from botocore.exceptions import BotoCoreError, ClientError
     except ImportError:
-        raise CommandError("--iam needs boto3: pip install boto3") from None
+        advice = "pip install boto3, or with pipx: pipx inject agent-tools boto3"
+        raise CommandError(f"--iam needs boto3: {advice}") from None
     try:
         session = Session()
         found = session.get_credentials()

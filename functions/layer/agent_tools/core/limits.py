@@ -64,9 +64,9 @@ class Effort:
 class Budget:
     """What one request may spend, however many calls it holds."""
 
-    def __init__(self, allowance: int, merge_steps: int = SERVICE_LIMITS.merge_steps) -> None:
-        self.effort = Effort(merge_steps=merge_steps)
-        self._left = allowance
+    def __init__(self, limits: Limits) -> None:
+        self.effort = Effort(merge_steps=limits.merge_steps)
+        self._left = limits.reply_bytes
 
     def spend(self, size: int) -> None:
         """Count the bytes of something that can make a result far larger than its request."""

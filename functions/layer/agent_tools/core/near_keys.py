@@ -33,11 +33,12 @@ def near_key(keys: Collection[str], token: str) -> str | None:
             return key
     # One typo leaves either the start or the end of a word as it was.
     third = max(len(token) // 3, 1)
-    start, end = token[:third], token[-third:]
+    start, end = token[:third].lower(), token[-third:].lower()
     candidates = (
         key
         for key in islice(keys, _KEYS_SCANNED)
-        if (key.startswith(start) or key.endswith(end)) and abs(len(key) - len(token)) <= 3
+        if abs(len(key) - len(token)) <= 3
+        and (key.lower().startswith(start) or key.lower().endswith(end))
     )
     word = _letters(token)
     for key in islice(candidates, _KEYS_COMPARED):

@@ -13,7 +13,7 @@ from agent_tools.tools.documents import Form, Given, SyntaxArgument
 from agent_tools.tools.merge_options import IncludePreview, ResolutionArgument, read_resolutions
 from agent_tools.tools.merge_report import MergeResult, add_document, report
 from agent_tools.tools.merging import blaming_arguments
-from agent_tools.tools.results import ResultWarning, warning
+from agent_tools.tools.results import ResultWarning, comment_warnings, warning
 from agent_tools.tools.rule_arguments import ArrayRules, Rules, as_rules
 from agent_tools.tools.tool import Tool
 
@@ -114,7 +114,7 @@ def _write(
     from agent_tools.core.render.text import lay_out
 
     text, notice = lay_out(outcome, [given.text for given in inputs])
-    return text, [warning("comment_conflict", f"{notice}.")] if notice else []
+    return text, comment_warnings(notice)
 
 
 def _file_name_warnings(inputs: list[Given]) -> list[ResultWarning]:

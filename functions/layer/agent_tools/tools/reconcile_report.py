@@ -86,7 +86,9 @@ class _Reporter:
         }
         if "unknown" in described["base"]:
             described.setdefault("hint", _UNKNOWN_BASE)
-        return {**self._call.pay_for(described), "path": conflict.place.path()}
+        self._call.pay_for(described)
+        described["path"] = conflict.place.path()
+        return described
 
     def _base(self, conflict: Conflict) -> BaseSide:
         if holds_unknown(conflict.base):

@@ -80,7 +80,7 @@ class _Exchange:
     request_id: str
     over_limit: ToolError | None = None
     """If set, `body` is only an outline, and each request in it gets this error."""
-    budget: Budget = field(default_factory=lambda: Budget(SERVICE_LIMITS.reply_bytes))
+    budget: Budget = field(default_factory=lambda: Budget(SERVICE_LIMITS))
 
     @property
     def _batched(self) -> bool:

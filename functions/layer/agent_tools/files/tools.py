@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NotRequired, TypeAlias
 from pydantic import Field, WithJsonSchema
 
 from agent_tools.core.errors import invalid_argument
-from agent_tools.core.limits import NO_LIMITS, SERVICE_LIMITS, Budget
+from agent_tools.core.limits import SERVICE_LIMITS, Budget, Limits
 from agent_tools.core.merge.entry import Options, merge
 from agent_tools.core.render.text import lay_out
 from agent_tools.files.errors import FileError
@@ -23,7 +23,7 @@ from agent_tools.tools.merge_options import read_resolutions
 from agent_tools.tools.merge_report import MergeConflict, report
 from agent_tools.tools.merging import Resolved, blaming_arguments
 from agent_tools.tools.patches import read_patch
-from agent_tools.tools.results import Result, duplicate_warnings, warning
+from agent_tools.tools.results import Result, comment_warnings, duplicate_warnings
 from agent_tools.tools.rule_arguments import Rules, as_rules
 from agent_tools.tools.tool import BaseTool
 
@@ -109,7 +109,7 @@ def _merge(root: Root, arguments: MergeArguments, call: Call) -> dict[str, objec
             if base.syntax == "jsonl" and not isinstance(outcome.value, list):
                 raise invalid_argument("/resolutions", "JSON Lines is an array. Send an array.")
             text, notice = lay_out(outcome, inputs)
-            warnings += [warning("comment_conflict", f"{notice}.")] if notice else []
+            warnings += comment_warnings(notice)
             root.write(arguments.output, encode_like(files, text))
     fields = {name: value for name, value in result.items() if name != "merged"}
     return {**fields, "warnings": warnings}
@@ -118,7 +118,7 @@ def _merge(root: Root, arguments: MergeArguments, call: Call) -> dict[str, objec
 def _budget_for(files: Sequence[File]) -> Budget:
     """A file may be far larger than a request, and does not come back in the reply."""
     size = sum(len(file.data) for file in files)
-    return Budget(SERVICE_LIMITS.reply_bytes + 2 * size, NO_LIMITS.merge_steps)
+    return Budget(Limits(reply_bytes=SERVICE_LIMITS.reply_bytes + 2 * size))
 
 
 def _open(root: Root, name: str, argument: str) -> File:
