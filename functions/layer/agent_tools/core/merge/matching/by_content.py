@@ -39,7 +39,9 @@ def match_by_content(arrays: Arrays, effort: Effort) -> Draft:
 
     clashes = _near_twins(arrays, pairings, leaves, effort)
     clashes |= find_clashes(arrays, pairings, None, effort)
-    interleaving = Interleaving(old, pairings, effort, lambda i: isinstance(base[i], CONTAINERS))
+    interleaving = Interleaving(
+        old, pairings, effort, arrays.are_lines(), lambda i: isinstance(base[i], CONTAINERS)
+    )
     draft = interleaving.draft(clashes)
     _join_equal_insertions(draft, arrays, interleaving.splices)
     check_doubtful_pairs(draft, edits)
@@ -100,6 +102,7 @@ def _join_equal_insertions(draft: Draft, arrays: Arrays, splices: list[Splice]) 
     numbers = {run: number for number, run in enumerate(runs.values())}
     run_of = {splice: numbers[run] for splice, run in runs.items()}
     has_repeats = any(len(set(contents)) < len(contents) for contents in arrays.contents)
+    may_be_set = not (has_repeats or arrays.are_lines())
     dropped = set()
     for spots in twins:
         (side, index), *others = spots
@@ -111,7 +114,8 @@ def _join_equal_insertions(draft: Draft, arrays: Arrays, splices: list[Splice]) 
         else:
             is_coincidence = has_repeats and not is_same_run  # a blank line in two paragraphs
         # A scalar among other new ones may belong to them, as a value does to its flag.
-        is_whole = isinstance(element, CONTAINERS) or is_same_run
+        # And where elements repeat, the sides may well mean two of it.
+        is_whole = isinstance(element, CONTAINERS) or (is_same_run and may_be_set)
         if is_whole and not any(splice.old for splice in around):
             for other, other_index in others:
                 dropped.add(draft.keys[other][other_index])

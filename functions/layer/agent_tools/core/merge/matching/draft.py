@@ -19,6 +19,11 @@ class Arrays(NamedTuple):
     def every(self) -> list[list[Json]]:
         return [self.base, *self.sides.values()]
 
+    def are_lines(self) -> bool:
+        """Whether they hold a text, as a notebook's cell does. Its last line needs no line end."""
+        ended = [line for array in self.every() for line in array[:-1]]
+        return bool(ended) and all(isinstance(line, str) and line.endswith("\n") for line in ended)
+
 
 class Draft(NamedTuple):
     pairings: Mapping[str, Pairing[Any]]

@@ -6,6 +6,7 @@ from typing import Any
 
 from agent_tools.core.limits import Effort
 from agent_tools.core.merge.matching.checks import check_counts, check_order
+from agent_tools.core.merge.matching.doubts import check_moved_lines, check_repeats_near_moves
 from agent_tools.core.merge.matching.draft import Draft
 from agent_tools.core.merge.matching.pairing import Pairing
 from agent_tools.core.merge.matching.splices import Cluster, Spot, find_clusters, find_splices
@@ -21,11 +22,13 @@ class Interleaving:
         base: Sequence[Hashable],
         pairings: Mapping[str, Pairing[Any]],
         effort: Effort,
+        are_lines: bool,
         stands_alone: Callable[[int], bool] = lambda origin: False,
     ) -> None:
         """`stands_alone` says whether a base element means the same without its neighbours."""
         self._base = base
         self._effort = effort
+        self._are_lines = are_lines
         self._pairings = pairings
         self._stands_alone = stands_alone
         self._moved = set().union(*(pairing.moved for pairing in pairings.values()))
@@ -36,11 +39,18 @@ class Interleaving:
         """Each side's elements: by their index in base, or a key that equal insertions share."""
         adders = Counter(content for pairing in pairings.values() for content in pairing.added())
         twins = {content for content, sides in adders.items() if sides > 1}
-        self.splices = [s for side, p in pairings.items() for s in find_splices(side, p, twins)]
+        self.splices = [
+            splice
+            for side, pairing in pairings.items()
+            for splice in find_splices(side, pairing, twins, are_lines)
+        ]
         effort.spend(_STEPS_PER_SPLICE * len(self.splices))
 
     def draft(self, clashes: Mapping[Spot, str]) -> Draft:
         """A cluster with one of the `clashes` is a conflict, whatever else happened there."""
+        check_repeats_near_moves(self._pairings, self.splices, self._effort)
+        if self._are_lines:
+            check_moved_lines(self._pairings)
         order: list[Key | Cluster] = []
         position = 0
         for cluster in find_clusters(self.splices):

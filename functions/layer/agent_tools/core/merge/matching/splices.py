@@ -13,6 +13,8 @@ from agent_tools.core.subsequence import Gap
 Spot: TypeAlias = tuple[str, int]
 """An element of a side: the side's name, and the index."""
 
+_FEWEST_IN_A_BLOCK = 2
+
 
 class Splice(NamedTuple):
     first: int
@@ -24,6 +26,10 @@ class Splice(NamedTuple):
     """One element, which is known to be the same element afterwards."""
     is_ambiguous: bool = False
     """With equal elements about, the side may as well have changed another of them."""
+
+    def touches(self) -> range:
+        """Base's elements in its reach, and those next to a gap in it."""
+        return range((self.first - 1) // 2, self.last // 2 + 1)
 
 
 class Cluster:
@@ -45,7 +51,9 @@ class Cluster:
         return self.reason is not None
 
 
-def find_splices(side: str, pairing: Pairing[Any], twins: Set[Hashable]) -> Iterator[Splice]:
+def find_splices(
+    side: str, pairing: Pairing[Any], twins: Set[Hashable], are_lines: bool
+) -> Iterator[Splice]:
     """`twins` is what several sides added."""
     old, new = pairing.old, pairing.new
     for origin, index in pairing.anchors:
@@ -63,6 +71,8 @@ def find_splices(side: str, pairing: Pairing[Any], twins: Set[Hashable]) -> Iter
         # Beside another's insertion of the same thing, it may be the same change.
         inset = reach == gap.old and 0 < len(gap.old) >= len(gap.new)
         inset = inset and twins.isdisjoint(new[index] for index in gap.new)
+        # A line that another side put at the edge of a block may belong to the block.
+        inset = inset and not (are_lines and len(gap.old) - len(gap.new) >= _FEWEST_IN_A_BLOCK)
         reappears = any(old[i] in added for i in gap.old if i not in pairing.kept)
         is_ambiguous = reach != gap.old or reappears
         first, last = 2 * reach.start + inset, 2 * reach.stop - inset

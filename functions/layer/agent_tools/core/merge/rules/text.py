@@ -28,7 +28,7 @@ def merge_lines(base: str, sides: Mapping[str, str], effort: Effort) -> str:
         lines = text.split("\n")
         effort.spend(_STEPS_TO_SET_UP + len(old) + len(lines))
         pairings[name] = Pairing(old, lines, pair_equal(old, lines, effort))
-    interleaving = Interleaving(old, pairings, effort)
+    interleaving = Interleaving(old, pairings, effort, are_lines=True)
     try:
         draft = interleaving.draft(clashes={})
     except CannotApplyError:
