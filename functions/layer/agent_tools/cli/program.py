@@ -4,10 +4,12 @@ Git starts one for each file. Collections would take a tenth of that time, and f
 """
 
 import gc
+import sys
 
 
 def run() -> int:
-    gc.set_threshold(50_000)  # more objects than a command's modules make as they load
+    if sys.argv[1:2] == ["git-merge"]:
+        gc.disable()  # before its modules load
     from agent_tools.cli.main import main
 
     status = main()
