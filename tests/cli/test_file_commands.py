@@ -156,7 +156,7 @@ def test_a_clean_run_of_the_driver_loads_nothing_for_conflicts_comments_or_rules
     command = [sys.executable, "-c", script, "git-merge", *texts]
     imported = set(subprocess.check_output(command, cwd=tmp_path, text=True).split())
     assert (tmp_path / "ours").read_text() == '{"a": 2.5, "b": 1}'
-    ours = ("merge.advice", "merge.matching", "render.markers", "text.blanking")
+    ours = ("merge.advice", "merge.matching", "render.markers", "render.notes", "text.blanking")
     unused = {"dataclasses", "decimal", "orjson", *(f"agent_tools.core.{name}" for name in ours)}
     assert all(map(find_spec, unused))
     assert imported & unused == set()

@@ -119,17 +119,12 @@ def identical(a: MaybeJson, b: MaybeJson) -> bool:
     return a == b and (not isinstance(a, CONTAINERS) or fingerprint(a) == fingerprint(b))
 
 
-def fingerprint(value: MaybeJson) -> bytes:
-    """Bytes that only identical values share."""
-    return _marshalled(value) or ascii(value).encode()
-
-
-def _marshalled(value: Any) -> bytes | None:
-    """marshal is the fastest way to walk a value. It refuses one that holds an Unknown."""
+def fingerprint(value: Any) -> bytes:
+    """Bytes that only identical values share. marshal is the fastest way to walk a value."""
     try:
         return marshal.dumps(value, _MARSHAL_VERSION)
-    except ValueError:
-        return None
+    except ValueError:  # it holds an Unknown
+        return ascii(value).encode()
 
 
 def children(value: MaybeJson) -> Iterable[Json]:
@@ -160,8 +155,13 @@ def depth(value: MaybeJson) -> int:
     return count - 1 if set(map(type, last)).isdisjoint(CONTAINERS) else count
 
 
-def holds_unknown(value: MaybeJson) -> bool:
-    return value is not ABSENT and _marshalled(value) is None
+def holds_unknown(value: Any) -> bool:
+    """An Unknown is the only part of a value that marshal refuses."""
+    try:
+        marshal.dumps(value, _MARSHAL_VERSION)
+    except ValueError:
+        return value is not ABSENT
+    return False
 
 
 @contextmanager

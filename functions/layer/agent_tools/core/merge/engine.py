@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from agent_tools.core.limits import Effort, OutOfEffortError
-from agent_tools.core.merge.counting import hides_a_count
 from agent_tools.core.merge.order import match_members
 from agent_tools.core.merge.places import Place
 from agent_tools.core.merge.rules import (
@@ -151,9 +150,7 @@ class Engine:
             return Taken(name, value)
         agree = all(equal(value, other) for _, other in others)
         if agree and not (rule and MERGING[rule.kind].counts):
-            # What looks new to a sequence may be an element that both sides edited.
-            may_be_edit = base is ABSENT and place.matched_by and place.matched_by.kind != "keyed"
-            if not hides_a_count(Unknown() if may_be_edit else base, value, place.rules):
+            if not (place.rules.counts and _hides_a_count(base, value, place)):
                 return Taken(name, value)
             rule, failure = None, CannotApplyError(_HIDDEN_COUNT)
         reason = _OUT_OF_EFFORT if isinstance(failure, OutOfEffortError) else str(failure or "")
@@ -183,6 +180,14 @@ class Engine:
                 raise CannotApplyError("the sides' edits of its elements collide")
 
 
+def _hides_a_count(base: MaybeJson, value: MaybeJson, place: Place) -> bool:
+    from agent_tools.core.merge.counting import hides_a_count
+
+    # What looks new to a sequence may be an element that both sides edited.
+    may_be_edit = base is ABSENT and place.matched_by and place.matched_by.kind != "keyed"
+    return hides_a_count(Unknown() if may_be_edit else base, value, place.rules)
+
+
 def _find_edits(matched: Matched, compare_whole: bool) -> dict[Key, dict[str, MaybeJson]]:
     """For each child, the versions of the sides that may have touched it.
 
@@ -195,8 +200,11 @@ def _find_edits(matched: Matched, compare_whole: bool) -> dict[Key, dict[str, Ma
     edits: defaultdict[Key, dict[str, MaybeJson]] = defaultdict(dict)
     for name, side in matched.sides.items():
         for key, child in side.items():
-            after = fingerprint(child) if compare_whole else child
-            if isinstance(after, CONTAINERS) or after != before.get(key, ABSENT):
+            if compare_whole:
+                is_touched = fingerprint(child) != before.get(key)
+            else:
+                is_touched = isinstance(child, CONTAINERS) or child != before.get(key, ABSENT)
+            if is_touched:
                 edits[key][name] = child
         for key in kept:
             if key not in side:

@@ -1,7 +1,6 @@
 """Where in the documents the merge is."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from agent_tools.core import pointers
 from agent_tools.core.merge.paths import NO_RULES, State
@@ -9,27 +8,37 @@ from agent_tools.core.merge.rules import Rule
 from agent_tools.core.merge.tree import Key, Matched, Source
 
 
-class Place(NamedTuple):
+class Place:
     """It links to its parent, so that a step costs the same at any depth."""
 
-    rules: State
-    parent: "Place | None" = None
-    siblings: Matched | None = None
-    """The container that this is a child of, and `key` its key there."""
-    key: Key = None
-    token: str = ""
-    matched_by: Rule | None = None
-    """For an element, the rule that matched it."""
-    is_inside_array: bool = False
-    """If so, the path is not the place's pointer in every input."""
+    __slots__ = ("is_inside_array", "key", "matched_by", "parent", "rules", "siblings", "token")
+
+    def __init__(
+        self,
+        rules: State,
+        parent: "Place | None" = None,
+        siblings: Matched | None = None,
+        key: Key = None,
+        token: str = "",
+        matched_by: Rule | None = None,
+    ) -> None:
+        self.rules = rules
+        self.parent = parent
+        self.siblings = siblings
+        """The container that this is a child of, and `key` its key there."""
+        self.key = key
+        self.token = token
+        self.matched_by = matched_by
+        """For an element, the rule that matched it."""
+        self.is_inside_array: bool = bool(matched_by or (parent and parent.is_inside_array))
+        """If so, the path is not the place's pointer in every input."""
 
     def enter(self, siblings: Matched, key: Key, rule: Rule | None = None) -> "Place":
         token = siblings.token(key)
         matched_by = rule if siblings.is_array else None
         # A set's elements are only names, so not even a counter acts on them.
         rules = NO_RULES if rule and rule.kind == "set" else self.rules.enter(token)
-        is_inside_array = self.is_inside_array or matched_by is not None
-        return Place(rules, self, siblings, key, token, matched_by, is_inside_array)
+        return Place(rules, self, siblings, key, token, matched_by)
 
     def steps(self) -> list["Place"]:
         """The places from just below the root down to this one."""

@@ -92,7 +92,8 @@ def _after(entry: Entry, successor: Entry | None, frame: Frame) -> Text:
     if not tail and not (successor and successor.head):
         return separator
     if isinstance(tail, Choice):
-        return Choice(*(_after(entry._replace(tail=as_string(t)), successor, frame) for t in tail))
+        entries = (entry._replace(tail=as_string(option)) for option in tail)
+        return Choice(*([_after(each, successor, frame)] for each in entries))
     before, comma, space = separator.partition(",")
     ahead = [as_string(successor.head if successor else frame.ending, side) for side in range(3)]
     is_line_comment = ends_in_line_comment(tail)

@@ -117,10 +117,7 @@ class Layout:
         return write_text(node.value)
 
     def _container(self, node: Built, spans: Spans) -> Text:
-        children = [node.matched.version(source) for source in self._sources]
-        container = Container(spans, children, self.comments, self._line_end)
-        if self.comments.exist:
-            container.find_homes(dict(self._who_stays(node)))
+        container = self._open(node, spans)
         slots: list[Entry | Alternatives] = []
         for key, child in node.children():
             if isinstance(child, Conflict):
@@ -131,6 +128,16 @@ class Layout:
                 places = container.places(key)
                 slots.append(container.entry(key, places, self._value(child, places)))
         return container.close(slots, "[]" if node.matched.is_array else "{}")
+
+    def _open(self, node: Built, spans: Spans) -> Container:
+        children = [node.matched.version(source) for source in self._sources]
+        if not self.comments.exist:
+            return Container(spans, children, self._line_end)
+
+        from agent_tools.core.render.commented import CommentedContainer
+
+        stays = dict(self._who_stays(node))
+        return CommentedContainer(spans, children, self._line_end, self.comments, stays)
 
     def _conflict(self, conflict: Conflict, container: Container) -> Iterator[Entry | Alternatives]:
         if not self._is_marked(conflict):

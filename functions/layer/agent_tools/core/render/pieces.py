@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-Text: TypeAlias = "str | Choice | list[Text]"
+Pieces: TypeAlias = str | list["Text"]
 
 
 class Choice(NamedTuple):
-    base: Text
-    left: Text
-    right: Text
+    base: Pieces
+    left: Pieces
+    right: Pieces
+
+
+Text: TypeAlias = Pieces | Choice
 
 
 def concatenate(*texts: Text) -> Text:

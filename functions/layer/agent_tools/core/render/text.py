@@ -16,7 +16,7 @@ from agent_tools.core.text.comments import comment_lines
 from agent_tools.core.text.duplicates import without_duplicate_keys
 from agent_tools.core.text.reading import Parsed, read_text
 from agent_tools.core.text.spans import root_span
-from agent_tools.core.values import MaybeJson, identical
+from agent_tools.core.values import MaybeJson, fingerprint
 
 Inputs = Sequence[Parsed | None]
 """Base, left and right. Base may be absent."""
@@ -77,7 +77,7 @@ def _value_keeping(side: str, outcome: Outcome) -> MaybeJson:
 
 
 def _check_value(text: str, inputs: Inputs, expected: MaybeJson) -> None:
-    if not identical(_read_back(text, inputs).value, expected):
+    if fingerprint(_read_back(text, inputs).value) != fingerprint(expected):
         raise AssertionError("the layout changed the merged value")
 
 
@@ -106,7 +106,7 @@ def _clash_notice(clash: Choice) -> str:
 def _with_one_line_end(inputs: Inputs) -> tuple[Inputs, str]:
     """Where a side converted the line ends, convert the other's lines too rather than mix them."""
     texts = [parsed.text if parsed else "" for parsed in inputs]
-    ends = ["\r\n" if "\r\n" in text else "\n" if "\n" in text else None for text in texts]
+    ends = [_line_end_of(text) for text in texts]
     chosen = choose(*ends) or "\n"
     if any(map(_mixes_line_ends, texts)):
         return inputs, chosen
@@ -118,6 +118,12 @@ def _with_one_line_end(inputs: Inputs) -> tuple[Inputs, str]:
         else parsed
         for parsed, end in zip(inputs, ends, strict=True)
     ], chosen
+
+
+def _line_end_of(text: str) -> str | None:
+    if "\r" in text and "\r\n" in text:  # one character is much quicker to rule out than two
+        return "\r\n"
+    return "\n" if "\n" in text else None
 
 
 def _mixes_line_ends(text: str) -> bool:
