@@ -24,13 +24,13 @@ def salvage_arguments(
 ) -> Namespace:
     def is_usable(flag: str) -> bool:
         try:
-            parser.parse_args(["git-merge", "BASE", "OURS", "THEIRS", flag])
+            parser.parse_args(["BASE", "OURS", "THEIRS", flag])
         except CommandError:
             return False
         return True
 
     operands, flags, has_mistakes = _sort_words(words, is_usable)
-    options = parser.parse_args(["git-merge", *operands, *flags])
+    options = parser.parse_args([*operands, *flags])
     if has_mistakes:
         options.flag_error = str(error)
     return options

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from agent_tools import __version__
 from agent_tools.cli.failure import CommandError, show
@@ -26,6 +26,9 @@ _FORMATTER = partial(RawDescriptionHelpFormatter, width=80)
 
 
 class _Parser(ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(epilog=_EPILOG, formatter_class=_FORMATTER, **options)
+
     def error(self, message: str) -> NoReturn:
         raise CommandError(f"{message} (see {self.prog} --help)")
 
@@ -35,41 +38,39 @@ class _Parser(ArgumentParser):
 
 
 def parse_arguments(arguments: Sequence[str]) -> Namespace:
-    name = arguments[0] if arguments else None
-    parser = build_parser(only=name if name in _COMMANDS else None)
+    if not arguments or arguments[0] not in _COMMANDS:
+        return build_parser().parse_args(arguments)
+    # The parser of one command is many times quicker to build than that of all.
+    name, *words = arguments
+    command = _Parser(prog=f"agent-tools {name}")
+    _describe(command, name)
     try:
-        return parser.parse_args(arguments)
+        return command.parse_args(words)
     except CommandError as error:
         if name != "git-merge":
             raise
         from agent_tools.cli.driver_words import salvage_arguments
 
-        return salvage_arguments(parser, arguments[1:], error)
+        return salvage_arguments(command, words, error)
 
 
-def build_parser(only: str | None = None) -> ArgumentParser:
-    """With `only`, the parser of just that command, which is several times quicker to build."""
+def build_parser() -> ArgumentParser:
     parser = _Parser(
-        prog="agent-tools",
-        description="Exact JSON tools for agents that share state.",
-        epilog=_EPILOG,
-        formatter_class=_FORMATTER,
+        prog="agent-tools", description="Exact JSON tools for agents that share state."
     )
     parser.add_argument("--version", action="version", version=f"agent-tools {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name in [only] if only else _COMMANDS:
-        function, add_arguments, summary = _COMMANDS[name]
-        command = commands.add_parser(
-            name,
-            help=summary,
-            description=f"{summary[0].upper()}{summary[1:]}.",
-            epilog=_EPILOG,
-            formatter_class=_FORMATTER,
-            allow_abbrev=False,
-        )
-        command.set_defaults(function=function)
-        add_arguments(command)
+    for name, (_, _, summary) in _COMMANDS.items():
+        _describe(commands.add_parser(name, help=summary), name)
     return parser
+
+
+def _describe(command: ArgumentParser, name: str) -> None:
+    function, add_arguments, summary = _COMMANDS[name]
+    command.description = f"{summary[0].upper()}{summary[1:]}."
+    command.allow_abbrev = False
+    command.set_defaults(function=function)
+    add_arguments(command)
 
 
 def _serve(command: ArgumentParser) -> None:
