@@ -144,6 +144,11 @@ CASES = {
     "history: 999 heads edit a text": history(
         fan, lambda size, n: compact(f"{n}\n" * size), rules=rule("text")
     ),
+    "history: 999 heads move an element among repeats": history(
+        fan,
+        lambda size, n: compact([0, 2, 0, 1, 0] if n else [*names(size), 0, 1, 0, 2, 0]),
+        rules=rule("sequence"),
+    ),
     "history: clocks alone, no actor twice": clocks_alone(
         lambda size, n: {f"{n}{name}_": 1 for name in names(size if n else 0)}
     ),

@@ -61,6 +61,12 @@ def lines(size, side, vocabulary=None):
     return compact("\n".join(edited))
 
 
+def swapped_blocks(size, side):
+    """A notebook's lines. Both sides swap each two blocks, whose last lines are all equal."""
+    order = range(size) if side == "0" else (n ^ 1 for n in range(size))
+    return array([*(f'"{n}\\n","\\n"' for n in order), '"end\\n"', f'"{int(side == "1")}"'])
+
+
 def text_merge(build, syntax, **options):
     def request(size):
         base, left, right = (compact(build(size, side)) for side in "012")
@@ -105,6 +111,7 @@ MERGES = {
     "sequence, one edit among zeros": (lambda n, s: array([*"0" * n, s]), "012", AUTO),
     "sequence, insertions everywhere": (insertions, "012", AUTO | {"prefer": "left"}),
     "sequence, every number respelled": (lambda n, s: array([s] * n), RESPELLED, AUTO),
+    "sequence of lines, repeats among moves": (swapped_blocks, "012", AUTO),
     "sequences, many small": (small_arrays, "012", AUTO | {"prefer": "left"}),
     "sequences, deep": (array_chains, "012", AUTO),
     "sequences, deep over bulk": (

@@ -21,7 +21,7 @@ def check_repeats_near_moves(
 
     for side, pairing in pairings.items():
         if doubtful := _repeats_near_moves(pairing):
-            effort.spend(len(splices) + sum(len(other.new) for other in pairings.values()))
+            effort.spend(sum(1 + len(splice.touches()) + len(splice.new) for splice in splices))
             own = {change(splice) for splice in splices if splice.side == side}
             for splice in splices:
                 if not doubtful.isdisjoint(splice.touches()) and change(splice) not in own:
