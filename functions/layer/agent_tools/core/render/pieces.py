@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 Pieces: TypeAlias = str | list["Text"]
+"""Apart from Text, because a NamedTuple would compile a quoted type as the git driver starts."""
 
 
 class Choice(NamedTuple):

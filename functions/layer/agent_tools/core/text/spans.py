@@ -77,6 +77,9 @@ class Span:
     def text(self) -> str:
         return self.source.text[self.start : self.end]
 
+    def is_object(self) -> bool:
+        return not self.is_lines and self.source.code[self.start] == "{"
+
     def inside(self) -> tuple[int, int]:
         """Where a container's contents start and end."""
         return (self.start, self.end) if self.is_lines else (self.start + 1, self.end - 1)
@@ -136,8 +139,7 @@ class Span:
         return contents
 
     def _child_pattern(self) -> re.Pattern[str]:
-        is_object = not self.is_lines and self.source.code[self.start] == "{"
-        return _MEMBER if is_object else _ELEMENT
+        return _MEMBER if self.is_object() else _ELEMENT
 
 
 class _Lines(Span):

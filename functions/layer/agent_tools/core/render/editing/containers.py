@@ -111,8 +111,7 @@ def opened(holder: Child, outer: Style, budget: Budget) -> Container:
         budget.effort.spend(_STEPS_TO_OPEN)
         span = holder.value
         written = AsWritten(span, holder.indent, holder.starts_line(), outer)
-        is_object = not span.is_lines and span.source.code[span.start] == "{"
-        holder.value = Members(written) if is_object else Elements(written)
+        holder.value = Members(written) if span.is_object() else Elements(written)
     return holder.value
 
 
