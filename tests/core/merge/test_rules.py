@@ -43,11 +43,6 @@ def test_two_stars_include_the_root():
     assert merge(5, 6, 6, rule("/**", "counter"))["merged"] == 7
 
 
-def test_in_arrays_two_stars_are_an_ordinary_name():
-    versions = ({"**": items, "a": items} for items in ([], [1], [2]))
-    assert paths(merge(*versions, arrays=[rule("/**", "set")])) == ["/a"]
-
-
 def test_rules_are_tried_before_arrays():
     result = merge([], [1], [1, 2], rule("", "append"), arrays=[rule("", "set")])
     assert result["merged"] == [1, 1, 2]

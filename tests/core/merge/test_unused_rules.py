@@ -71,10 +71,6 @@ def test_one_input_is_enough(source):
     assert warned(merge(**{source: {"new": 1}}, rules=[rule("/new", "counter")])) == []
 
 
-def test_in_the_older_form_two_stars_are_a_name():
-    assert len(warned(merge(arrays=[rule("/**", "set")]))) == 1
-
-
 def test_a_reconcile_looks_in_every_version():
     documents = [{"old": 1}, {}, {"new": 1}]
     versions = [

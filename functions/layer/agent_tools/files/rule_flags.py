@@ -55,4 +55,4 @@ def _rule(path: str, key: str | None = None) -> Rule:
         pointers.split(path)
     except pointers.PointerError as error:
         raise ArgumentTypeError(error.message) from None
-    return Rule(path, "set" if key is None else "keyed", key, any_depth=False)
+    return Rule(path, "set" if key is None else "keyed", key)

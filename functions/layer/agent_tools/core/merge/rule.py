@@ -8,7 +8,7 @@ from agent_tools.core.values import ABSENT, Json, MaybeJson
 
 Kind: TypeAlias = Literal[
     "keyed", "set", "sequence", "append", "counter", "text", "members", "sorted", "atomic",
-    "moves", "max", "min", "version", "delete", "left", "right",
+    "moves", "unchecked", "max", "min", "version", "delete", "left", "right",
 ]  # fmt: skip
 
 
@@ -20,8 +20,6 @@ class Rule(NamedTuple):
     """For keyed: the member that identifies an element."""
     keys: tuple[tuple[str, ...], ...] = ()
     """For keyed, in place of `key`: the tokens that lead to each part of an identity."""
-    any_depth: bool = True
-    """If false, `**` is an ordinary name."""
     unordered: bool = False
     """For keyed: whether different reorders keep the first side's, and are no conflict."""
     serves_many: bool = False

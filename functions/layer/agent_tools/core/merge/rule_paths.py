@@ -135,7 +135,7 @@ class _Paths:
         return self._states[branches]
 
     def _add(self, number: int, rule: Rule) -> None:
-        wildcards = {"*": _Wildcard.ONE} | ({"**": _Wildcard.ANY} if rule.any_depth else {})
+        wildcards = {"*": _Wildcard.ONE, "**": _Wildcard.ANY}
         tokens = [wildcards.get(token, token) for token in pointers.split(rule.path)]
         if len(tokens) - tokens.count(_Wildcard.ANY) > MAX_DEPTH:
             return  # no document is that deep

@@ -22,7 +22,7 @@ def find_unused(
 ) -> list[Rule]:
     """Past the allowance of work, the remaining rules count as used."""
     paths = {rule: pointers.split(rule.path) for rule in rules if not rule.serves_many}
-    specific = [rule for rule, tokens in paths.items() if not (rule.any_depth and "**" in tokens)]
+    specific = [rule for rule, tokens in paths.items() if "**" not in tokens]
     if not specific:
         return []
     root, unused = start or rule_paths.start(rules), []

@@ -65,7 +65,7 @@ class ArrayRuleArgument(Arguments):
         return self
 
     def rule(self) -> Rule:
-        return Rule(self.path, self.merge, self.key, any_depth=False)
+        return Rule(self.path, self.merge, self.key)
 
 
 Rules: TypeAlias = Annotated[

@@ -43,7 +43,7 @@ MERGING: Final[dict[Kind, Merging]] = {
     "atomic": Merging(object, None, all_sides),
 }
 
-_MARKING: Final[dict[Kind, type]] = {"sorted": dict, "moves": object}
+_MARKING: Final[dict[Kind, type]] = {"sorted": dict, "moves": object, "unchecked": object}
 """These only mark a place, for `State.has`, and so hide no other rule. Each with what it suits."""
 
 
