@@ -1,97 +1,61 @@
 """Carries out a plan: builds the ancestors, and merges the heads against them."""
 
-from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from agent_tools.core.history.ancestors import AncestorMerger
-from agent_tools.core.history.planning import Plan, Recipe
+from agent_tools.core import costs
+from agent_tools.core.history import AncestorMerger
+from agent_tools.core.history.planning import Moment, Plan, Recipe, by_id
 from agent_tools.core.history.reopening import reopen, unknown_at
-from agent_tools.core.history.versions import Moment
-from agent_tools.core.history.weights import weigh, weigh_decisions, weigh_removals
-from agent_tools.core.history.whole_moves import with_moves_whole
-from agent_tools.core.limits import Budget, Effort
+from agent_tools.core.limits import Budget
 from agent_tools.core.merge.entry import Options, Outcome, merge
-from agent_tools.core.merge.notices import Notice, find_notices
-from agent_tools.core.merge.rule import Rule
-from agent_tools.core.merge.settling import Resolution
-from agent_tools.core.merge.tree import Computed, Run, Sides, Undecided, value_of
-from agent_tools.core.values import MaybeJson
+from agent_tools.core.merge.tree import Built, Computed, Run, Sides, Taken, Undecided, value_of
+from agent_tools.core.values import MaybeJson, fingerprint, levels
+
+_LEVELS_PER_COPY = 16
+_FEW_HEADS = 20  # even if this many remove all of the largest base, the merge is quick enough
 
 
 class Reconciled(NamedTuple):
     outcome: Outcome
-    """That of the last merge, which has every conflict."""
+    """The outcome of the last merge, which has every conflict."""
     heads: Sides
-    resolved: list[str]
-    notices: list[Notice]
-    whole_sequences: bool
+    steps: list[Outcome]
+    """The merges that came before it, if the heads have no one ancestor. Then the last merge's
+    sides are copies of a draft, and not the heads' own documents."""
     base_is_given: bool
-    """Whether the base of that merge is one of the versions."""
-    is_tangled: bool
-    """Whether the heads have no one ancestor, so that its sides are not their own documents."""
+    """Whether the base of the last merge is one of the versions."""
+    whole_sequences: bool
 
 
-def merge_heads(
-    plan: Plan, rules: Sequence[Rule], resolutions: Sequence[Resolution], budget: Budget
-) -> Reconciled:
+def merge_heads(plan: Plan, options: Options, budget: Budget) -> Reconciled:
     """Raises OutOfEffortError if ancestors or steps take more work than the budget has."""
-    folder = _Folder(rules, budget.effort)
+    folder = _Folder(options, budget)
     for moment, recipe in plan.ancestors.items():
         folder.ancestors[moment], _ = folder.fold(recipe)
-    by_id = sorted(plan.heads.versions(), key=lambda head: head.id)
-    heads = {head.id: head.document for head in by_id}
+    heads = {head.id: head.document for head in by_id(plan.heads.versions())}
     steps = plan.heads.steps
     if len(steps) > 1:
-        return _merge_tangled(plan.heads, heads, folder, Options(rules, resolutions), budget)
+        return folder.merge_in_steps(plan.heads, heads)
 
     base = folder.ancestors[steps[0].shared] if steps else plan.heads.first.document
     base_is_given = not (steps and plan.ancestors[steps[0].shared].steps)
+    if len(heads) > _FEW_HEADS:
+        # What a head lacks of base is work to merge, but takes no room in a request.
+        weight = _weigh(base)
+        budget.effort.spend(sum(max(weight - _weigh(head), 0) for head in heads.values()))
     # A path with an index means nothing to a caller who has never seen the base.
     whole = len(heads) > 2 or not base_is_given
-    if removals := weigh_removals(base, heads):
-        budget.effort.spend(removals)
-    outcome = merge(base, heads, Options(rules, resolutions, whole_sequences=whole), budget)
-    notices = list(find_notices(outcome))
-    return Reconciled(outcome, heads, outcome.resolved, notices, whole, base_is_given, False)
-
-
-def _merge_tangled(
-    recipe: Recipe, heads: Sides, folder: "_Folder", options: Options, budget: Budget
-) -> Reconciled:
-    """The steps merge all that they can. One more merge then decides what they left open."""
-    draft, steps = folder.fold(recipe)
-    chosen = dict.fromkeys(_paths_settled_in(steps, budget))
-    overruled = [resolution.path for resolution in options.resolutions if resolution.path in chosen]
-    ancestors = [step.base for step in steps]
-    base, sides = reopen(draft, ancestors, heads, folder.merger.root, overruled, budget.effort)
-    outcome = merge(base, sides, options._replace(whole_sequences=True), budget)
-    # A rule that ran out would have reported the copies as the heads' own.
-    budget.effort.raise_if_exhausted()
-
-    last = {*outcome.resolved, *(conflict.place.path() for conflict in outcome.conflicts)}
-    resolved = [path for path in chosen if not _is_within(path, last)] + outcome.resolved
-    notices = [notice for each in (*steps, outcome) for notice in find_notices(each)]
-    return Reconciled(outcome, heads, resolved, notices, True, False, True)
-
-
-def _paths_settled_in(steps: Sequence[Outcome], budget: Budget) -> list[str]:
-    settled = []
-    for conflict in (conflict for step in steps for conflict in step.conflicts):
-        if conflict.settlement is not None:
-            settled.append(conflict.place.path())
-            budget.spend(len(settled[-1]))
-    return settled
-
-
-def _is_within(path: str, places: set[str]) -> bool:
-    return not places.isdisjoint(accumulate(path.split("/"), "{}/{}".format))
+    outcome = merge(base, heads, options._replace(whole_sequences=whole), budget)
+    return Reconciled(outcome, heads, [], base_is_given, whole)
 
 
 class _Folder:
-    def __init__(self, rules: Sequence[Rule], effort: Effort) -> None:
-        self._effort = effort
-        self.merger = AncestorMerger(rules, effort, whole_sequences=True)
+    """Merges versions step by step, and keeps the ancestors that later steps need."""
+
+    def __init__(self, options: Options, budget: Budget) -> None:
+        self._options, self._budget, self._effort = options, budget, budget.effort
+        self._merger = AncestorMerger(options.rules, budget.effort, whole_sequences=True)
         self.ancestors: dict[Moment, MaybeJson] = {}
 
     def fold(self, recipe: Recipe) -> tuple[MaybeJson, list[Outcome]]:
@@ -100,13 +64,46 @@ class _Folder:
         for step in recipe.steps:
             sides = {recipe.first.id: document} | {v.id: v.document for v in step.versions}
             outcomes.append(self._merge(self.ancestors[step.shared], sides))
-            document = with_moves_whole(_with_unknowns(outcomes[-1]), outcomes, self._effort)
+            document = _with_unknowns(outcomes[-1])
         return document, outcomes
 
+    def merge_in_steps(self, recipe: Recipe, heads: Sides) -> Reconciled:
+        """The steps merge all that they can. One more merge then decides what they left open."""
+        draft, steps = self.fold(recipe)
+        if any(step.conflicts for step in steps) and any(step.moves.followed for step in steps):
+            # A conflict is reopened with what each head holds at its path. An edit that followed
+            # a move is at another path in its own head, so reopening would lose it.
+            rules = [rule for rule in self._options.rules if rule.kind != "moves"]
+            self._merger = AncestorMerger(rules, self._effort, whole_sequences=True)
+            draft, steps = self.fold(recipe)
+
+        chosen = {}  # the paths that a rule such as max settled, which a resolution may overrule
+        for conflict in (conflict for step in steps for conflict in step.conflicts):
+            if conflict.settlement is not None:
+                path = conflict.place.path()
+                self._budget.spend(len(path))
+                chosen[path] = conflict
+        overruled = [each.path for each in self._options.resolutions if each.path in chosen]
+        ancestors = [step.base for step in steps]
+        self._effort.spend(_weigh(draft) * len(heads))
+        base, sides = reopen(draft, ancestors, heads, self._merger.root, overruled, self._effort)
+        outcome = merge(base, sides, self._options._replace(whole_sequences=True), self._budget)
+        # A rule that ran out of effort would have reported the copies as the heads' own.
+        self._effort.raise_if_exhausted()
+
+        last = {*outcome.resolved, *(conflict.place.path() for conflict in outcome.conflicts)}
+        outcome.resolved[:0] = [path for path in chosen if last.isdisjoint(_prefixes(path))]
+        return Reconciled(outcome, heads, steps, base_is_given=False, whole_sequences=True)
+
     def _merge(self, base: MaybeJson, sides: Sides) -> Outcome:
-        self._effort.spend(weigh(base) * len(sides) // 2 + sum(map(weigh, sides.values())))
-        outcome = self.merger.merge(base, sides)
-        self._effort.spend(weigh_decisions(outcome.tree))
+        """A request's size bounds one merge, but a history can use a version many times."""
+        self._effort.spend(_weigh(base) * len(sides) // 2 + sum(map(_weigh, sides.values())))
+        outcome = self._merger.merge(base, sides)
+        nodes = [outcome.tree]
+        for node in nodes:
+            if isinstance(node, Built):
+                nodes += (child for child in node.decided.values() if not isinstance(child, Taken))
+        self._effort.spend(costs.DECISIONS.of(len(nodes)))
         return outcome
 
 
@@ -117,3 +114,16 @@ def _with_unknowns(outcome: Outcome) -> MaybeJson:
         if conflict.settlement is None
     }
     return value_of(outcome.tree, lambda node: unknowns.get(node) or node.standing())
+
+
+def _prefixes(path: str) -> list[str]:
+    """The paths of a value and of all the values that contain it."""
+    return list(accumulate(path.split("/"), "{}/{}".format))
+
+
+def _weigh(document: MaybeJson) -> float:
+    """The steps of effort that it takes to look through one input."""
+    widths = [len(level) for level in levels(document)]
+    # The fingerprint of a value that holds an Unknown is copied once for each level.
+    copies = 1 + len(widths) // _LEVELS_PER_COPY
+    return sum(map(costs.LEVEL.of, widths)) + costs.BYTES.of(len(fingerprint(document)) * copies)

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from agent_tools.core import costs, pointers
-from agent_tools.core.history.weights import weigh
 from agent_tools.core.limits import Effort
 from agent_tools.core.merge.conflicts import Conflict
 from agent_tools.core.merge.identities import identify, token_of
@@ -33,6 +32,7 @@ _Paths: TypeAlias = dict[str, "_Paths"]
 
 
 def unknown_at(conflict: Conflict) -> Unknown:
+    """What stands in the draft, or in an ancestor, in place of an open conflict."""
     versions = (conflict.base, *conflict.sides.values())
     present = next(version for version in versions if version is not ABSENT)
     return _unknown_like(present, conflict.place.matched_by)
@@ -46,24 +46,23 @@ def reopen(
     also: Iterable[str],
     effort: Effort,
 ) -> tuple[MaybeJson, Sides]:
-    """The base and sides of that merge. The paths in `also` are opened though they are known."""
+    """The base and the sides of the last merge. It also decides the paths in `also` again."""
     tree: _Paths = {}
     for path in also:
         branch = tree
         for token in ["", *pointers.split(path)]:
             branch = branch.setdefault(token, {})
-    unknown = parts_holding_unknown(draft)
+    unknown = _parts_holding_unknown(draft)
     if not tree and not unknown:
         return draft, {next(iter(heads)): draft}
-    effort.spend(weigh(draft) * len(heads))
     inputs = [*ancestors, *heads.values()]
     copier = _Copier(len(ancestors), unknown, effort)
     base, *sides = copier.copy(draft, inputs, root.rules, tree.get(""))
     return base, dict(zip(heads, sides, strict=True))
 
 
-def parts_holding_unknown(draft: MaybeJson) -> set[int]:
-    """Their `id()`s. To ask each part in turn would be quadratic in depth."""
+def _parts_holding_unknown(draft: MaybeJson) -> set[int]:
+    """The `id()` of each such part. To ask each part in turn would be quadratic in depth."""
     found: set[int] = set()
     for level in reversed(list(levels(draft))):
         for part in level:
@@ -87,7 +86,7 @@ class _Copier:
         also: _Paths | None,
         matched_by: Rule | None = None,
     ) -> list[MaybeJson]:
-        """A part of the draft that has something open, for the base and then for each head."""
+        """The copies of a part of the draft that has something open: base's, then each head's."""
         self._effort.spend(costs.COPIES.of(len(inputs)))
         rule = rules.rule_for(draft) if isinstance(draft, list) else None
         tables = [] if also == {} else _children_of_all([draft, *inputs], rule)
@@ -99,7 +98,7 @@ class _Copier:
                 *inputs[self._ancestors :],
             ]
 
-        self._effort.spend(costs.LOOKUPS.of(sum(map(len, tables))))
+        self._effort.spend(sum(map(len, tables)))
         parts, *versions = tables
         copies = [dict(parts) for _ in range(1 + len(inputs) - self._ancestors)]
         for key, part in parts.items():
@@ -116,7 +115,7 @@ class _Copier:
 
 
 def _children_of_all(versions: list[MaybeJson], rule: Rule | None) -> list[Children]:
-    """Nothing unless the first is an object or a keyed array. One of another type has none."""
+    """Each version's children by key, or no tables unless the first is an object or keyed array."""
     if isinstance(versions[0], dict):
         return [version if isinstance(version, dict) else {} for version in versions]
     if rule is None or rule.kind != "keyed":
@@ -132,5 +131,5 @@ def _children_of_all(versions: list[MaybeJson], rule: Rule | None) -> list[Child
 
 
 def _unknown_like(value: MaybeJson, matched_by: Rule | None) -> Unknown:
-    """In place of a keyed element it keeps the key, so that the rest of the array still merges."""
+    """An unknown element of a keyed array keeps its key, so that the other elements still merge."""
     return Unknown(identify(matched_by, value)) if matched_by else Unknown()

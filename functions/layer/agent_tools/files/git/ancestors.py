@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Sequence
 
-from agent_tools.core.history.ancestors import AncestorMerger
+from agent_tools.core.history import AncestorMerger
 from agent_tools.core.limits import NO_LIMITS, Budget
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.tree import Computed

@@ -11,8 +11,8 @@ from agent_tools.core.limits import NO_LIMITS, Budget
 from agent_tools.core.merge import rule_paths
 from agent_tools.core.merge.conflicts import Conflict
 from agent_tools.core.merge.entry import Options, Outcome
-from agent_tools.core.merge.moves.disputes import MOVES
 from agent_tools.core.merge.places import Place
+from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.tree import Run, Source
 from agent_tools.core.presets import Preset, preset_rules
 from agent_tools.core.report import merge_documents
@@ -96,7 +96,11 @@ def _merge(given: Mapping[str, Any]) -> dict[str, Any]:
     start = DeclaredRules(Annotation(type(base.value)), [base, left, right], *states, documents)
     resolutions, _ = read_resolutions(arguments.resolutions, Form(), call)
     # The merge looks for moves only if it knows beforehand of such a rule.
-    rules = [*callers, *presets, *([MOVES] if declares_moves(type(base.value), []) else [])]
+    rules = [
+        *callers,
+        *presets,
+        *([Rule("", "moves")] if declares_moves(type(base.value), []) else []),
+    ]
     options = Options(rules, resolutions, arguments.prefer, start=start, finds_more_conflicts=True)
     sides = {"left": left.json, "right": right.json}
     report = merge_documents(base.json, sides, options, call.budget, "value")

@@ -9,7 +9,6 @@ from pydantic import BaseModel
 from agent_tools.core.errors import ToolError
 from agent_tools.core.merge.conflicts import Conflict
 from agent_tools.core.merge.entry import Outcome
-from agent_tools.core.merge.moves.disputes import place_of
 from agent_tools.core.merge.places import Place
 from agent_tools.core.merge.tree import (
     Built,
@@ -80,7 +79,6 @@ class Rebuilder:
     ) -> None:
         """By path: how `invalid` conflicts were settled, and the values in resolutions."""
         self._tree, self._root = outcome.tree, root
-        self._moves = {move.origin.path(): move for move in outcome.moves.followed}
         self._settled = settled
         self._given = given
         self._validator: Callable[[type], Validator] = cache(partial(Validator, StandIns()))
@@ -133,7 +131,7 @@ class Rebuilder:
 
         for key, child in node.children():
             if key in matched.moved and not (isinstance(child, Taken) and child.value is ABSENT):
-                yield key, self._make(child, self._moved(matched.moved[key]))
+                yield key, self._make(child, self._moved(matched.moved[key], (site, matched, key)))
             elif not (isinstance(child, Undecided) and child.stretch and child.settlement):
                 yield key, self._make(child, site_of(key))
             elif child.settlement[0][0] is key:  # a resolution gave the stretch's elements
@@ -142,9 +140,9 @@ class Rebuilder:
             else:
                 yield from ((key, self._make(part, site_of(own))) for own, part in child.settlement)
 
-    def _moved(self, paths: Mapping[Source, Path]) -> Site:
+    def _moved(self, paths: Mapping[Source, Path], above: Any) -> Site:
         versions = {source: self._root[source].at(path) for source, path in paths.items()}
-        return Site(versions, place_of(self._moves[paths[None]]))
+        return Site(versions, above)
 
     def _container(self, matched: Matched, children: list[tuple[Key, Made]], site: Site) -> Made:
         json_type = list if matched.is_array else dict

@@ -11,10 +11,17 @@ from agent_tools.core import clocks
 from agent_tools.core.clocks import Clock
 from agent_tools.core.errors import ToolError, invalid_argument
 from agent_tools.core.history.folding import merge_heads
-from agent_tools.core.history.planning import MissingAncestorError, Plan, plan_fan_in, plan_merges
-from agent_tools.core.history.versions import History, TwinsDifferError, Version
+from agent_tools.core.history.planning import (
+    History,
+    MissingAncestorError,
+    Plan,
+    TwinsDifferError,
+    Version,
+    plan_fan_in,
+)
 from agent_tools.core.limits import OutOfEffortError
-from agent_tools.core.merge.notices import unused_rule_notices
+from agent_tools.core.merge.entry import Options
+from agent_tools.core.merge.notices import find_notices, unused_rule_notices
 from agent_tools.core.phrases import clip, quote, quote_some
 from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import ABSENT
@@ -83,20 +90,20 @@ def _reconcile_history(
 ) -> ReconcileResult:
     call.budget.effort.left += call.limits.history_steps
     history = History(versions)
-    heads = {head: head.id for head in history.heads()}
+    heads = {head: head.id for head in history.heads_over({})}
     found: ReconcileResult = {
         "heads": list(heads.values()),
         "superseded": [
-            call.pay_for(Superseded(id=version.id, by=history.head_over(version).id))
+            call.pay_for(Superseded(id=version.id, by=history.heads_over(version.clock)[0].id))
             for version in versions
             if version not in heads
         ],
         "clock": clocks.by_actor(clocks.maximum(each.clock or {} for each in arguments.versions)),
     }
     if arguments.has_documents:
-        return _merge(found, versions, plan_merges(history, call.budget.effort), arguments, call)
+        return _merge(found, versions, history.plan(call.budget.effort), arguments, call)
     with suppress(MissingAncestorError, OutOfEffortError):
-        needed = plan_merges(history, call.budget.effort).needed()
+        needed = history.plan(call.budget.effort).needed()
         found["needed"] = [version.id for version in versions if version in needed]
     return found
 
@@ -123,12 +130,13 @@ def _merge(
     form = Form.strict(arguments.json_text)
     resolutions, warnings = read_resolutions(arguments.resolutions, form, call)
     rules = as_rules(arguments.rules, arguments.arrays, arguments.preset)
-    merge = merge_heads(plan, rules, resolutions, call.budget)
+    merge = merge_heads(plan, Options(rules, resolutions), call.budget)
+    notices = [notice for each in (*merge.steps, merge.outcome) for notice in find_notices(each)]
     unused = unused_rule_notices(rules, [each.document for each in versions], call.budget.effort)
     return {
         **found,
         **report_merge(merge, arguments.include_preview, form, call),
-        "warnings": warnings + as_warnings([*merge.notices, *unused]),
+        "warnings": warnings + as_warnings([*notices, *unused]),
     }
 
 
@@ -153,13 +161,14 @@ def _blaming_history(versions: Sequence[Version]) -> Iterator[None]:
     try:
         yield
     except TwinsDifferError as twins:
+        first, second = twins.args
         raise invalid_argument(
-            f"/versions/{versions.index(twins.second)}/document",
-            f"Differs from the document of {quote(twins.first.id)}, whose clock is equal. An "
+            f"/versions/{versions.index(second)}/document",
+            f"Differs from the document of {quote(first.id)}, whose clock is equal. An "
             "agent must raise its own counter with every edit, and a peer with every merge.",
         ) from None
     except MissingAncestorError as missing:
-        clock = clocks.by_actor(missing.clock)
+        clock = clocks.by_actor(*missing.args)
         raise ToolError(
             "missing_ancestor",
             f"The merge needs the ancestor at the clock "

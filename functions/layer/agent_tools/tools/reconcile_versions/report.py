@@ -57,8 +57,8 @@ def report_merge(merge: Reconciled, include_preview: bool, form: Form, call: Cal
         if include_preview:
             fields["preview"] = written
     fields["conflicts"] = list(map(_Reporter(merge, form, call).describe, conflicts))
-    if merge.resolved:
-        fields["resolved"] = merge.resolved
+    if merge.outcome.resolved:
+        fields["resolved"] = merge.outcome.resolved
     return fields
 
 
@@ -77,7 +77,7 @@ class _Reporter:
         """Where each element stands in a head's keyed array, by the array's `id()`."""
 
     def describe(self, conflict: Conflict) -> ReconcileConflict:
-        names = self._merge.heads if self._merge.is_tangled else conflict.sides
+        names = self._merge.heads if self._merge.steps else conflict.sides
         described: ReconcileConflict = {
             "path": "",  # the merge has paid for it
             "base": self._base(conflict),
@@ -101,7 +101,7 @@ class _Reporter:
     def _head(self, conflict: Conflict, name: str) -> HeadSide:
         source = name if name in conflict.sides else None  # one that changed nothing has base's
         side: HeadSide = {"id": name, **report_side(conflict, source, self._form)}
-        if self._merge.is_tangled and "pointer" in side:
+        if self._merge.steps and "pointer" in side:
             del side["pointer"]
             if pointer := self._pointer_in(self._merge.heads[name], conflict.place):
                 side["pointer"] = pointer
