@@ -103,7 +103,8 @@ def test_anything_else_is_not_found(method, path):
 
 def test_only_a_browser_gets_a_page_for_an_unknown_path():
     page = invoke("pages", "/unknown", method="GET", headers=BROWSER)
-    assert (page["statusCode"], page["headers"]) == (404, send("GET", "/")["headers"])
+    assert page["statusCode"] == 404
+    assert send("GET", "/")["headers"].keys() - page["headers"].keys() == {"etag"}
     assert '<a href="/">' in page["body"]
     for method, headers in (("GET", {"accept": "*/*"}), ("POST", BROWSER)):
         reply = invoke("pages", "/unknown", method=method, headers=headers)

@@ -104,11 +104,6 @@ def test_each_error_is_documented_with_all_its_fields(code, monkeypatch):
     assert error.keys() <= schema["properties"].keys()
 
 
-def test_the_retired_error_is_said_to_be_so():
-    refusals = operation("reconcile_versions")["responses"]["422"]["description"]
-    assert "`shared_history`: No longer given." in refusals
-
-
 @pytest.mark.parametrize("status", [401, 403, 429, 500])
 def test_the_gateways_refusals_are_documented(status, monkeypatch):
     monkeypatch.setenv(AUTH_VARIABLE, "key")

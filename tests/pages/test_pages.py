@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 from html import unescape
+from unittest.mock import ANY
 
 import pytest
 
@@ -111,9 +112,9 @@ def test_a_page_needs_only_its_own_files(path):
     assert set(policy.values()) == {"'none'", "'self'", "'script'"}
     assert not re.search(r"<style|<script(?![^>]* src=)|<[^>]* (style|on\w+)=", reply["body"])
     files = re.findall(r'<(?:script|link|img)[^>]* (?:src|href)="(.*?)"', reply["body"])
-    assert files
+    assert len(files) == 3
     for file in files:
-        assert get(file)["body"]
+        assert not re.search(r"^@?import\b", get(file)["body"], re.MULTILINE)
 
 
 def test_the_host_header_stays_text():
@@ -121,7 +122,7 @@ def test_the_host_header_stays_text():
     reply = get(page_path(MERGE), host=host)
     html = reply["body"]
     assert re.findall("<[^>]*>", html) == re.findall("<[^>]*>", html_of(page_path(MERGE)))
-    assert reply["headers"] == get(page_path(MERGE))["headers"]
+    assert reply["headers"] == get(page_path(MERGE))["headers"] | {"etag": ANY}
     assert mcp_server(html)["url"] == f"https://{host}{mcp_path(MERGE)}"
     assert curl_words(html)[1] == f"https://{host}{call_path(MERGE)}"
 

@@ -19,6 +19,8 @@ class Server(NamedTuple):
 
 
 class Client(NamedTuple):
+    """A program that speaks MCP, and the file in which it keeps its servers."""
+
     title: str
     file: str
     build: Callable[[Server], Config]
@@ -46,7 +48,7 @@ def _vs_code(server: Server) -> Config:
 
 
 def _claude_desktop(server: Server) -> Config:
-    """Its file takes only commands, so a bridge carries stdio to the URL."""
+    """Claude Desktop's file takes only commands, so a bridge carries stdio to the URL."""
     bridge = _signing_proxy if server.auth is Auth.IAM else _mcp_remote
     return {"mcpServers": {server.name: bridge(server)}}
 

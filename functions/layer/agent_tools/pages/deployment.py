@@ -10,12 +10,12 @@ from agent_tools.transport.messages import Request
 from agent_tools.transport.origins import own_origin
 
 AUTH_VARIABLE: Final = "AGENT_TOOLS_AUTH"
-"""One of `Auth`. Unset means none."""
+"""This variable holds one of `Auth`. If it is unset, calls need no credential."""
 JWT_ISSUER_VARIABLE: Final = "AGENT_TOOLS_JWT_ISSUER"
 JWT_SCOPES_VARIABLE: Final = "AGENT_TOOLS_JWT_SCOPES"
-"""Separated by spaces."""
+"""This variable holds the scopes, separated by spaces."""
 PAGES_CLOSED_VARIABLE: Final = "AGENT_TOOLS_PAGES_CLOSED"
-"""If it is set, no page or OpenAPI is served."""
+"""If this variable is set, no page or OpenAPI is served."""
 
 
 class Auth(StrEnum):
@@ -33,7 +33,7 @@ class Auth(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Deployment:
     origin: str
-    """Without a custom domain it comes from the request's headers, so it is the caller's text."""
+    """Without a custom domain, the origin is read from the request, so it is the caller's text."""
     tools: Tools
     auth: Auth
     region: str
@@ -52,7 +52,3 @@ class Deployment:
             jwt_scopes=os.environ.get(JWT_SCOPES_VARIABLE, "").split(),
             has_pages=PAGES_CLOSED_VARIABLE not in os.environ,
         )
-
-    @property
-    def credential(self) -> str | None:
-        return self.auth.credential

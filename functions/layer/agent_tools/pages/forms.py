@@ -11,23 +11,10 @@ class Editor(NamedTuple):
     placeholder: str = "Paste a document, or drop a file."
 
 
-class Switch(NamedTuple):
-    argument: str
-    label: str
-
-
 class Form(NamedTuple):
     purpose: str
     editors: tuple[Editor, ...] = ()
-    switches: tuple[Switch, ...] = ()
 
-
-PRESETS: Final = {
-    "": "A list that both sides changed is a conflict.",
-    "generic": "Merges lists, and follows what was moved.",
-    "notebook": "For Jupyter: run counts and times never conflict.",
-    "npm": "For package.json: takes the higher of two versions.",
-}
 
 _FORMS: Final = {
     "merge_json": Form(
@@ -53,10 +40,6 @@ _FORMS: Final = {
         "See what changed between two JSON files, and get a patch that makes the change. Comments, "
         "layout and the order of members are ignored.",
         (Editor("source", "as it was"), Editor("target", "as it should be")),
-        (
-            Switch("by_id", "Match records by their id"),
-            Switch("ignore_order", "Ignore the order of elements"),
-        ),
     ),
     "apply_json_patch": Form(
         "Apply a list of edits to a JSON file, all or nothing. Your comments and layout are kept.",
@@ -64,7 +47,6 @@ _FORMS: Final = {
             Editor("document", "to edit"),
             Editor("patch", "the operations", "Paste a JSON Patch, or drop a file."),
         ),
-        (Switch("create_parents", "Create missing parents"),),
     ),
     "reconcile_versions": Form(
         "Find the latest of many versions of a document, and merge them into one."

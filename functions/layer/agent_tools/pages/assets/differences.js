@@ -2,7 +2,7 @@
 
 import { count, element, valueBox } from "./elements.js";
 
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[^\s"{}[\]:,]+|\S/g;
+const WORD_OR_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"|[^\s"{}[\]:,]+|\S/g;
 const PIECE_OF_STRING = /[\p{L}\p{N}]+|\\u....|\\.|./gsu;
 const MAX_EDITS = 600; // the search takes their square in time and memory
 const CONTEXT_LINES = 4;
@@ -23,7 +23,7 @@ export function markedText(text, others) {
 /** Every token, with strings split further. Whitespace counts only inside a string. */
 function wordsOf(text) {
   const word = (match, offset) => ({ text: match[0], start: offset + match.index });
-  return [...text.matchAll(TOKEN)].flatMap((token) =>
+  return [...text.matchAll(WORD_OR_STRING)].flatMap((token) =>
     token[0].startsWith('"')
       ? [...token[0].matchAll(PIECE_OF_STRING)].map((piece) => word(piece, token.index))
       : word(token, 0),

@@ -2,6 +2,7 @@
 
 import { ask } from "./answer.js";
 import { contentOf } from "./contents.js";
+import "./copy.js";
 import { showCurl } from "./curl.js";
 import { editors } from "./editor.js";
 import { byId } from "./elements.js";
