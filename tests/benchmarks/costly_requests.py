@@ -145,8 +145,8 @@ SURROGATE = '"\\ud800"'
 MERGES = {
     "deep chains, all in conflict": (chains, "012", {"prefer": "left"}),
     "deep chains, respelled": (chains, RESPELLED, {}),
-    "deep chains under 100 wildcard rules": (chains, RESPELLED, {"arrays": IDLE_RULES}),
-    "deep chains under rules that tell them apart": (branching, "012", {"arrays": FORKING_RULES}),
+    "deep chains under 100 wildcard rules": (chains, RESPELLED, {"rules": IDLE_RULES}),
+    "deep chains under rules that tell them apart": (branching, "012", {"rules": FORKING_RULES}),
     "deep arrays, respelled": (array_chains, RESPELLED, {}),
     "arrays and objects in turn, respelled": (
         lambda n, s: array([nest(s, 99, '[{"":', "}]")] * n),
@@ -165,11 +165,11 @@ MERGES = {
     "every member in conflict": (crowd, "012", {}),
     "every member settled": (crowd, "012", {"prefer": "left"}),
     "many arrays in conflict": (small_arrays, "012", {}),
-    "many small sets": (small_arrays, "012", {"arrays": SETS}),
+    "many small sets": (small_arrays, "012", {"rules": SETS}),
     "many new sets": (
         lambda n, s: crowd(n, "") if s == "0" else small_arrays(n, s),
         "012",
-        {"arrays": SETS},
+        {"rules": SETS},
     ),
     "many small objects": (
         lambda n, s: crowd(n, "{}" if s == "0" else f'{{"{s}":0}}'),
@@ -177,8 +177,8 @@ MERGES = {
         {},
     ),
     "many possible keys": (lambda n, s: array([members(names(n), s), "0"]), "012", {}),
-    "a large set": (large_set, "012", {"arrays": SET}),
-    "keyed, shuffled and in conflict": (keyed, "012", {"arrays": KEYED, "prefer": "left"}),
+    "a large set": (large_set, "012", {"rules": SET}),
+    "keyed, shuffled and in conflict": (keyed, "012", {"rules": KEYED, "prefer": "left"}),
     "a huge exponent": (lambda n, s: f"1e{'9' * n}{s}", "012", {}),
 }
 
@@ -202,7 +202,7 @@ CASES = {
         lambda size, n: "{}" if n else members(names(size), "0.0"),
     ),
     "reconcile: all heads reorder a set": reconcile(
-        lambda size: large_set(size, "0"), lambda size, n: large_set(size, str(n)), arrays=SET
+        lambda size: large_set(size, "0"), lambda size, n: large_set(size, str(n)), rules=SET
     ),
     "reconcile: large clocks": reconcile(
         lambda size: "0",

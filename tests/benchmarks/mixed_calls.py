@@ -41,7 +41,7 @@ def _basic_calls(text, n):
         ),
         (
             "merge_json",
-            {**texts, "arrays": [{"path": "", "merge": "set"}]},
+            {**texts, "rules": [{"path": "", "merge": "set"}]},
             {"merged": f'[ "{text}", {n} ]'},
         ),
         (

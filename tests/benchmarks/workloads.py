@@ -135,7 +135,7 @@ def keyed_merge(count, edit_every):
     base = [{"id": index, "v": 0} for index in range(count)]
     edited = [{"id": index, "v": int(index % edit_every == 0)} for index in range(count)]
     versions = Versions(base, [base[i] for i in order], edited, [edited[i] for i in order])
-    return _merge(versions, arrays=[{"path": "", "merge": "keyed", "key": "id"}])
+    return _merge(versions, rules=[{"path": "", "merge": "keyed", "key": "id"}])
 
 
 def pointers(count):

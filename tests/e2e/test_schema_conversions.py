@@ -84,7 +84,7 @@ def test_strict_mode_forces_no_side_to_be_dropped():
     assert taken["merged"] == {"n": 2, "a": 1, "b": 2}
 
 
-@pytest.mark.parametrize("argument", ["rules", "arrays"])
+@pytest.mark.parametrize("argument", ["rules"])
 def test_strict_mode_can_name_a_rule(argument):
     sides = {"base": [], "left": [1], "right": [2], argument: [{"path": "", "merge": "set"}]}
     assert call_strictly("merge_json", sides)["merged"] == [1, 2]

@@ -88,7 +88,7 @@ FAILING_CALLS = {
     "missing_ancestor": ("reconcile_versions", versions({"a": 1}, {"b": 1})),
     "internal_error": ("diff_json", {}),
 }
-NOT_FROM_A_CALL = {"not_found", "method_not_allowed", "shared_history"}
+NOT_FROM_A_CALL = {"not_found", "method_not_allowed"}
 
 
 @pytest.mark.parametrize("code", sorted(STATUS.keys() - NOT_FROM_A_CALL))

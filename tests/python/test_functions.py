@@ -197,7 +197,7 @@ def test_what_json_cannot_hold_is_refused_where_it_stands(value, cause):
 def test_an_argument_that_is_a_list_may_be_a_tuple():
     assert resolve_json_pointers([7], ("/0",))["results"][0]["value"] == 7
     assert apply_json_patch([], ({"op": "add", "path": "/0", "value": 1},))["document"] == [1]
-    assert merge_json([], [1], [2], arrays=({"path": "", "merge": "set"},))["merged"] == [1, 2]
+    assert merge_json([], [1], [2], rules=({"path": "", "merge": "set"},))["merged"] == [1, 2]
 
 
 def test_a_document_may_nest_200_levels():

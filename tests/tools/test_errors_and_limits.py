@@ -68,7 +68,7 @@ REFUSALS = {
     ),
     "too many rules": (
         "merge_json",
-        merge_of(0, 0, 0, arrays=[{"path": "", "merge": "set"}] * 101),
+        merge_of(0, 0, 0, rules=[{"path": "", "merge": "set"}] * 101),
         422,
         "invalid_arguments",
     ),
@@ -167,9 +167,9 @@ def test_every_tool_takes_the_deepest_documents(shape, json_text):
     ]
     patch = [{"op": "test", "path": "", "value": json.loads(texts[1])}]
     for name, arguments in [
-        ("merge_json", merge_of(base, *others[:2], arrays=rules)),
-        ("merge_json", merge_of(base, *others[2:], arrays=rules, prefer="right")),
-        ("reconcile_versions", {"versions": versions, "arrays": rules}),
+        ("merge_json", merge_of(base, *others[:2], rules=rules)),
+        ("merge_json", merge_of(base, *others[2:], rules=rules, prefer="right")),
+        ("reconcile_versions", {"versions": versions, "rules": rules}),
         ("diff_json", {"source": base, "target": others[2]}),
         (
             "apply_json_patch",

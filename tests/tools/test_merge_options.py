@@ -49,12 +49,12 @@ def test_include_preview():
         ({"resolutions": [{"path": "/a", "side": "left"}]}, "/resolutions/0/side"),
         ({"left": 1, "resolutions": [{"path": "", "take": "delete"}]}, "/resolutions/0/take"),
         ({"prefer": "base"}, "/prefer"),
-        ({"arrays": [{"path": "tasks", "merge": "set"}]}, "/arrays/0/path"),
-        ({"arrays": [{"path": "/t", "merge": "keyed"}]}, "/arrays/0/key"),
-        ({"arrays": [{"path": "/t", "merge": "set", "key": "id"}]}, "/arrays/0/key"),
+        ({"rules": [{"path": "tasks", "merge": "set"}]}, "/rules/0/path"),
+        ({"rules": [{"path": "/t", "merge": "keyed"}]}, "/rules/0/key"),
+        ({"rules": [{"path": "/t", "merge": "set", "key": "id"}]}, "/rules/0/key"),
         (
-            {"arrays": [{"path": "/s", "merge": "set"}, {"path": "/t", "merge": "union"}]},
-            "/arrays/1/merge",
+            {"rules": [{"path": "/s", "merge": "set"}, {"path": "/t", "merge": "union"}]},
+            "/rules/1/merge",
         ),
     ],
 )

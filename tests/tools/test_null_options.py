@@ -17,7 +17,7 @@ def test_null_for_every_option_changes_nothing(name):
 
 def test_null_for_a_member_leaves_it_out():
     rule = {"path": "", "merge": "set", "key": None}
-    assert call("merge_json", base=[], left=[1], right=[2], arrays=[rule])["merged"] == [1, 2]
+    assert call("merge_json", base=[], left=[1], right=[2], rules=[rule])["merged"] == [1, 2]
 
 
 def test_null_stays_a_value_in_a_document():
@@ -40,7 +40,7 @@ def test_null_is_refused_for_what_is_required_or_unknown():
 
 
 def test_null_for_every_option_of_a_merge_leaves_its_conflict():
-    options = ["rules", "arrays", "resolutions", "prefer", "as_patches", "include_preview"]
+    options = ["rules", "resolutions", "prefer", "as_patches", "include_preview"]
     nulls = dict.fromkeys([*options, "json_text", "syntax"])
     documents = {"base": None, "left": 1, "right": 2}
     assert call("merge_json", **documents, **nulls) == call("merge_json", **documents)

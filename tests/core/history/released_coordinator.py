@@ -38,7 +38,7 @@ class Coordinator:
         given = {version["id"]: version for version in versions}
         resolutions: list[Any] = []
         while True:
-            result = self._call(versions=[*given.values()], arrays=RULES, resolutions=resolutions)
+            result = self._call(versions=[*given.values()], rules=RULES, resolutions=resolutions)
             if error := result.get("error"):
                 needed = self._version_asked_for(error, given)
                 given[needed["id"]] = needed

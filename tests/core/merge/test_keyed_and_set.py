@@ -1,4 +1,4 @@
-"""The rules `keyed` and `set`, given in `arrays`."""
+"""The rules `keyed` and `set`, given in `rules`."""
 
 import json
 
@@ -29,7 +29,7 @@ def owned(task, owner):
     ids=["different tasks", "two appends", "a move beside an edit", "the same append"],
 )
 def test_keyed_edits_merge(left, right, expected):
-    result = call("merge_json", **boards([A, B], left, right), arrays=RULES)
+    result = call("merge_json", **boards([A, B], left, right), rules=RULES)
     assert result["merged"] == {"tasks": expected}
 
 
@@ -43,7 +43,7 @@ def test_keyed_edits_merge(left, right, expected):
     ids=["a double claim", "a delete beside an edit", "one new id twice"],
 )
 def test_keyed_edits_conflict_at_that_task_alone(left, right, path, kind):
-    result = call("merge_json", **boards([A, B], left, right), arrays=RULES)
+    result = call("merge_json", **boards([A, B], left, right), rules=RULES)
     assert [(c["path"], c["kind"]) for c in result["conflicts"]] == [(path, kind)]
     assert result["preview"] == {"tasks": [A, B, D]}
 
@@ -57,7 +57,7 @@ def test_an_elements_token_and_each_sides_pointer():
         base=packages("a/b", version=0),
         left=packages("x", "a/b", version=1),
         right=packages("y", "z", "a/b", version=2),
-        arrays=[{"path": "", "merge": "keyed", "key": "name"}],
+        rules=[{"path": "", "merge": "keyed", "key": "name"}],
     )
     (conflict,) = result["conflicts"]
     assert conflict["path"] == '/name="a~1b"/v'
@@ -67,14 +67,14 @@ def test_an_elements_token_and_each_sides_pointer():
 def test_keys_compare_by_value_and_are_spelled_as_in_base():
     body = (
         '{"base":[{"id":1.0,"v":0},{"id":true}],"left":[{"id":1,"v":1},{"id":true}],'
-        '"right":[{"id":1e0,"v":2},{"id":"1"}],"arrays":[{"path":"","merge":"keyed","key":"id"}]}'
+        '"right":[{"id":1e0,"v":2},{"id":"1"}],"rules":[{"path":"","merge":"keyed","key":"id"}]}'
     )
     assert [c["path"] for c in call("merge_json", body)["conflicts"]] == ["/id=1.0/v"]
 
 
 @pytest.mark.parametrize("value", [owned(B, "z"), {"owner": "z"}, 1, {"id": True}])
 def test_a_resolution_cannot_change_a_key(value):
-    arguments = {**boards([A], [], [owned(A, "y")]), "arrays": RULES}
+    arguments = {**boards([A], [], [owned(A, "y")]), "rules": RULES}
     resolutions = [{"path": "/tasks/id=1", "value": value}]
     assert faulted_paths("merge_json", **arguments, resolutions=resolutions) == [
         "/resolutions/0/value"
@@ -83,19 +83,19 @@ def test_a_resolution_cannot_change_a_key(value):
 
 def test_a_removed_label_stays_removed():
     sides = {"base": {"l": ["a", "b"]}, "left": {"l": ["b"]}, "right": {"l": ["a", "b", "c"]}}
-    result = call("merge_json", **sides, arrays=[{"path": "/l", "merge": "set"}])
+    result = call("merge_json", **sides, rules=[{"path": "/l", "merge": "set"}])
     assert result["merged"] == {"l": ["b", "c"]}
 
 
 def test_an_absent_base_is_an_empty_array():
-    result = call("merge_json", base={}, left={"tasks": [A]}, right={"tasks": [B]}, arrays=RULES)
+    result = call("merge_json", base={}, left={"tasks": [A]}, right={"tasks": [B]}, rules=RULES)
     assert result["merged"] == {"tasks": [A, B]}
 
 
 def test_the_first_matching_rule_applies():
     rules = [{"path": "/*", "merge": "set"}, RULES[0]]
-    assert not call("merge_json", **boards([], [A], [B]), arrays=rules)["clean"]
-    assert call("merge_json", **boards([], [A], [B]), arrays=rules[::-1])["clean"]
+    assert not call("merge_json", **boards([], [A], [B]), rules=rules)["clean"]
+    assert call("merge_json", **boards([], [A], [B]), rules=rules[::-1])["clean"]
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_the_first_matching_rule_applies():
     ],
 )
 def test_a_rule_that_cannot_apply_says_why_and_resists_prefer(base, left, right, reason):
-    arguments = {**boards(base, left, right), "arrays": RULES}
+    arguments = {**boards(base, left, right), "rules": RULES}
     (conflict,) = call("merge_json", **arguments, prefer="left")["conflicts"]
     assert conflict["path"] == "/tasks"
     assert reason in conflict["hint"]
@@ -117,7 +117,7 @@ def test_a_rule_that_cannot_apply_says_why_and_resists_prefer(base, left, right,
 
 
 def test_a_rule_is_idle_where_only_one_side_changed():
-    assert call("merge_json", **boards([A], [A, A], [A]), arrays=RULES)["clean"]
+    assert call("merge_json", **boards([A], [A, A], [A]), rules=RULES)["clean"]
 
 
 def test_a_suggested_rule_settles_the_conflict():
@@ -142,6 +142,6 @@ def test_unordered_takes_a_lone_reorder_without_a_warning():
     assert (result["merged"], "warnings" in result) == ({"tasks": [B, owned(A, "x")]}, False)
 
 
-def test_only_keyed_can_be_unordered():
-    rules = [{"path": "/tasks", "merge": "sequence", "unordered": True}]
+def test_a_set_cannot_be_unordered():
+    rules = [{"path": "/tasks", "merge": "set", "unordered": True}]
     assert faulted_paths("merge_json", **boards([], [], []), rules=rules) == ["/rules/0/unordered"]

@@ -43,11 +43,6 @@ def test_two_stars_include_the_root():
     assert merge(5, 6, 6, rule("/**", "counter"))["merged"] == 7
 
 
-def test_rules_are_tried_before_arrays():
-    result = merge([], [1], [1, 2], rule("", "append"), arrays=[rule("", "set")])
-    assert result["merged"] == [1, 1, 2]
-
-
 def test_a_place_takes_the_first_rule_that_suits_it():
     rules = [rule("/**", kind) for kind in ("text", "counter", "append", "set")]
     versions = [0, "a\nb", []], [1, "A\nb", [1]], [1, "a\nB", [1]]

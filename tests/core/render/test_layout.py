@@ -77,7 +77,7 @@ def merge(base, left, right, **options):
 @pytest.mark.parametrize("case", CASES)
 def test_layout(case):
     *texts, expected = CASES[case]
-    assert merge(*texts, arrays=RULES)["merged"] == expected
+    assert merge(*texts, rules=RULES)["merged"] == expected
 
 
 def test_conflicts_and_resolutions_are_text_too():

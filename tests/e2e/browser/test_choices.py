@@ -150,7 +150,7 @@ def test_a_choice_that_the_tool_refuses_is_not_made(page, visit):
     visit("merge_json")
     base, left = ([{"id": 1, "n": n}] for n in range(2))
     rules = [{"path": "", "merge": "keyed", "key": "id"}]
-    run(page, {"base": base, "left": left, "right": [], "arrays": rules})
+    run(page, {"base": base, "left": left, "right": [], "rules": rules})
     page.get_by_text("Type a value").click()
     editor(page, "Your value").fill('{"id": 2}')
     press(page, "Use this value")

@@ -38,7 +38,7 @@ CALLS = [
     ("merge_json", f"{{{BOARDS}}}"),
     (
         "merge_json",
-        f'{{{BOARDS}, "arrays": [{{"path": "/tasks", "merge": "keyed", "key": "id"}}]}}',
+        f'{{{BOARDS}, "rules": [{{"path": "/tasks", "merge": "keyed", "key": "id"}}]}}',
     ),
     ("merge_json", f'{{{BOARDS}, "prefer": "left", "include_preview": false}}'),
     ("merge_json", '{"base": "1", "left": "1", "right": "[ 1.0 ]\\n", "json_text": true}'),

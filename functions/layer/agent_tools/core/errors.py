@@ -14,7 +14,6 @@ ErrorCode: TypeAlias = Literal[
     "invalid_arguments",
     "result_too_large",
     "missing_ancestor",
-    "shared_history",
     "internal_error",
 ]
 

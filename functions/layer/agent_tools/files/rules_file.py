@@ -1,22 +1,13 @@
-"""Reading a file of rules: those of merge_json, each of which may be limited to some files.
+"""Reading a file of rules: those of merge_json, each of which may be limited to some files."""
 
-It stands apart from `rules`, because it needs pydantic, and a merge without such a file does not.
-"""
+from typing import Any
 
-from agent_tools.core.limits import NO_LIMITS
+from agent_tools.core.errors import invalid_argument
+from agent_tools.core.phrases import describe
+from agent_tools.core.rule_reading import read_rule
 from agent_tools.files.errors import FileError, in_users_terms
 from agent_tools.files.reading import read_files
 from agent_tools.files.rules import FileRule
-from agent_tools.tools.shared.arguments import Arguments, validate
-from agent_tools.tools.shared.rules import RuleArgument
-
-
-class _Entry(RuleArgument):
-    files: str | None = None
-
-
-class _RulesFile(Arguments):
-    rules: list[_Entry]
 
 
 def read_rules(name: str) -> list[FileRule]:
@@ -24,6 +15,14 @@ def read_rules(name: str) -> list[FileRule]:
     parsed = file.parse("jsonc")
     if parsed.duplicate_keys:
         raise FileError(parsed.duplicates_notice())
-    with in_users_terms({"/rules": file.name}):
-        entries = validate(_RulesFile, {"rules": parsed.value}, NO_LIMITS).rules
-    return [FileRule(entry.rule()._replace(serves_many=True), entry.files) for entry in entries]
+    if not isinstance(parsed.value, list):
+        raise FileError(f"{file.name}: Got {describe(parsed.value)}. Send an array.")
+    with in_users_terms({"": file.name}):
+        return [_read_entry(entry, f"/{index}") for index, entry in enumerate(parsed.value)]
+
+
+def _read_entry(entry: Any, at: str) -> FileRule:
+    rule = read_rule(entry, at, also=["files"])
+    if not isinstance(files := entry.get("files"), str | None):
+        raise invalid_argument(f"{at}/files", f"Got {describe(files)}. Send a string.")
+    return FileRule(rule._replace(serves_many=True), files)

@@ -50,7 +50,6 @@ class PatchOptions(TextOptions, total=False):
 class _MergingOptions(TypedDict, total=False):
     preset: Preset | None
     rules: Objects | None
-    arrays: Objects | None
     resolutions: Objects | None
     include_preview: bool | None
 

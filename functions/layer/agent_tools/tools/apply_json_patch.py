@@ -18,10 +18,9 @@ from agent_tools.tools.shared.arguments import (
     Document,
     JsonText,
 )
-from agent_tools.tools.shared.call import Call
+from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form, SyntaxArgument
 from agent_tools.tools.shared.patches import read_patch
-from agent_tools.tools.shared.results import Result
 from agent_tools.tools.shared.schemas import ANY_JSON
 from agent_tools.tools.shared.tool import Tool
 
@@ -73,7 +72,7 @@ class PatchResult(Result):
 def run(arguments: PatchArguments, call: Call) -> PatchResult:
     form = Form.of(arguments.json_text, arguments.syntax)
     document = form.read(arguments.document, "/document", call)
-    operations, warnings = read_patch(arguments.patch, "patch", form, call)
+    operations = read_patch(arguments.patch, "patch", form, call)
     if arguments.syntax and document.text:
         result = patch_text(document.text, operations, call.budget, arguments.create_parents)
     else:
@@ -84,7 +83,7 @@ def run(arguments: PatchArguments, call: Call) -> PatchResult:
             arguments.create_parents,
             write=lambda patched: form.write(patched.document),
         )
-    return {**result, "warnings": document.warnings + warnings}
+    return result
 
 
 def patch_text(

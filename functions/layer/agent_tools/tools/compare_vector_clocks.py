@@ -7,9 +7,8 @@ from typing_extensions import TypedDict
 
 from agent_tools.core import clocks
 from agent_tools.tools.shared.arguments import Arguments
-from agent_tools.tools.shared.call import Call
-from agent_tools.tools.shared.clocks import ClockArgument, ClockResult, clock_warnings
-from agent_tools.tools.shared.results import Result
+from agent_tools.tools.shared.call import Call, Result
+from agent_tools.tools.shared.clocks import ClockArgument, ClockResult, warn_of_large_counters
 from agent_tools.tools.shared.tool import Tool
 
 
@@ -31,14 +30,15 @@ class CompareResult(Result):
 
 def run(arguments: CompareArguments, call: Call) -> CompareResult:
     left, right = arguments.left, arguments.right
+    merged = clocks.by_actor(clocks.maximum([left, right]))
+    warn_of_large_counters(merged, call)
     return {
         "relation": clocks.relation(left, right),
         "witnesses": {
             "left_ahead": clocks.ahead(left, right),
             "right_ahead": clocks.ahead(right, left),
         },
-        "merged": clocks.by_actor(clocks.maximum([left, right])),
-        "warnings": clock_warnings(left, right),
+        "merged": merged,
     }
 
 

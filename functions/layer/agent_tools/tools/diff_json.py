@@ -6,10 +6,9 @@ from pydantic import Field
 
 from agent_tools.core.diff import DiffOptions
 from agent_tools.tools.shared.arguments import Arguments, Document, JsonText
-from agent_tools.tools.shared.call import Call
-from agent_tools.tools.shared.documents import Form, SyntaxArgument, file_name_warnings
+from agent_tools.tools.shared.call import Call, Result
+from agent_tools.tools.shared.documents import Form, SyntaxArgument, warn_of_file_names
 from agent_tools.tools.shared.patches import DiffOperation, find_patch, write_patch
-from agent_tools.tools.shared.results import Result
 from agent_tools.tools.shared.tool import Tool
 
 
@@ -36,9 +35,8 @@ def run(arguments: DiffArguments, call: Call) -> DiffResult:
     target = form.read(arguments.target, "/target", call)
     options = DiffOptions(arguments.by_id, arguments.ignore_order)
     patch = find_patch(source.value, target.value, call, options, arguments.include_old)
-    warnings = source.warnings + target.warnings
-    warnings += file_name_warnings([source, target], "source and target")
-    return {"equal": not patch, "patch": write_patch(patch, form), "warnings": warnings}
+    warn_of_file_names(call, source.value, target.value)
+    return {"equal": not patch, "patch": write_patch(patch, form)}
 
 
 TOOL = Tool(

@@ -1,51 +1,35 @@
 """The tool merge_json."""
 
-from typing import Annotated, Literal
-
 from pydantic import Field
 
 from agent_tools.core.errors import invalid_argument
-from agent_tools.core.merge.entry import Options
 from agent_tools.core.patch import PatchError, apply_patch
 from agent_tools.core.report import Report, Wanted, merge_documents
 from agent_tools.core.values import ABSENT, Json
-from agent_tools.tools.shared.arguments import Arguments, AtMost, Document, JsonText
+from agent_tools.tools.shared.arguments import Arguments, Document, JsonText
 from agent_tools.tools.shared.call import Call
-from agent_tools.tools.shared.documents import Form, Given, SyntaxArgument, file_name_warnings
+from agent_tools.tools.shared.documents import Form, Given, SyntaxArgument, warn_of_file_names
 from agent_tools.tools.shared.merging import (
     IncludePreview,
     MergeResult,
-    ResolutionArgument,
     as_result,
     blaming_arguments,
-    read_resolutions,
 )
+from agent_tools.tools.shared.options import MergeOptions
 from agent_tools.tools.shared.patches import find_patch, read_patch, write_patch
-from agent_tools.tools.shared.rules import ArrayRules, PresetArgument, Rules, as_rules
 from agent_tools.tools.shared.tool import Tool
 
 
-class MergeResolution(ResolutionArgument):
-    take: Literal["left", "right", "base", "delete", "both"] | None = None
-
-
-class MergeArguments(Arguments):
+class _Documents(Arguments):
     base: Document = Field(description="The version that both sides started from.")
     left: Document = Field(description="One side's whole edited version.")
     right: Document = Field(description="The other side's whole edited version.")
-    preset: PresetArgument = None
-    rules: Rules = Field(default_factory=list)
-    resolutions: Annotated[list[MergeResolution], AtMost("resolutions")] = Field(
-        default_factory=list,
-        description="Decisions: each has a conflict's path, and either take or a new value.",
-    )
-    prefer: Literal["left", "right"] | None = Field(
-        None, description="Settles the remaining conflicts, dropping the other side's edit."
-    )
+
+
+class MergeArguments(MergeOptions, _Documents):
     as_patches: bool = Field(
         False, description="left, right, merged and preview are JSON Patches on base."
     )
-    arrays: ArrayRules = Field(default_factory=list)
     include_preview: IncludePreview = True
     json_text: JsonText = False
     syntax: SyntaxArgument = None
@@ -60,25 +44,15 @@ def run(arguments: MergeArguments, call: Call) -> MergeResult:
     else:
         left = form.read(arguments.left, "/left", call)
         right = form.read(arguments.right, "/right", call)
-    resolutions, warnings = read_resolutions(arguments.resolutions, form, call)
-    rules = as_rules(arguments.rules, arguments.arrays, arguments.preset)
-    options = Options(rules, resolutions, arguments.prefer)
+    warn_of_file_names(call, base.value, left.value, right.value)
+    options = arguments.read(form, call)
 
     with blaming_arguments():
         sides = {"left": left.as_input(), "right": right.as_input()}
         wanted = _wanted(arguments, form)
         report = merge_documents(base.as_input(), sides, options, call.budget, wanted)
         document = _write(report, base.value, arguments, form, call)
-        result = as_result(report, form, call, document, arguments.include_preview)
-    result["warnings"] = [
-        *base.warnings,
-        *left.warnings,
-        *right.warnings,
-        *file_name_warnings([base, left, right], "base, left and right"),
-        *warnings,
-        *result["warnings"],
-    ]
-    return result
+        return as_result(report, form, call, document, arguments.include_preview)
 
 
 def _wanted(arguments: MergeArguments, form: Form) -> Wanted:
@@ -88,13 +62,13 @@ def _wanted(arguments: MergeArguments, form: Form) -> Wanted:
 
 
 def _patched(base: Json, patch: Json, name: str, form: Form, call: Call) -> Given:
-    operations, warnings = read_patch(patch, name, form, call)
+    operations = read_patch(patch, name, form, call)
     for index, operation in enumerate(operations):
         if operation.op == "test":
             advice = "A test would see only base, and so guard nothing. Leave it out."
             raise invalid_argument(f"/{name}/{index}", advice)
     try:
-        return Given(apply_patch(base, operations, call.budget).document, None, warnings)
+        return Given(apply_patch(base, operations, call.budget).document, None)
     except PatchError as error:
         message = f"It does not apply to base: {error.message}."
         raise invalid_argument(f"/{name}/{error.operation_index}", message) from None

@@ -8,9 +8,8 @@ from typing_extensions import TypedDict
 from agent_tools.core import pointers
 from agent_tools.core.values import Json
 from agent_tools.tools.shared.arguments import Arguments, AtMost, Document, JsonText
-from agent_tools.tools.shared.call import Call
+from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form, SyntaxArgument
-from agent_tools.tools.shared.results import Result
 from agent_tools.tools.shared.tool import Tool
 
 
@@ -46,7 +45,7 @@ def run(arguments: ResolveArguments, call: Call) -> ResolveResult:
     document = form.read(arguments.document, "/document", call)
     ids = pointers.IdIndex(call.budget.effort)
     results = [call.pay_for(look_up(document.value, p, ids, form)) for p in arguments.pointers]
-    return {"results": results, "warnings": document.warnings}
+    return {"results": results}
 
 
 def look_up(document: Json, pointer: str, ids: pointers.IdIndex, form: Form) -> Lookup:

@@ -20,7 +20,6 @@ STATUS: Final[dict[ErrorCode, int]] = {
     "invalid_arguments": 422,
     "result_too_large": 422,
     "missing_ancestor": 422,
-    "shared_history": 422,
     "internal_error": 500,
 }
 

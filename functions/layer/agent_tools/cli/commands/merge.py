@@ -78,7 +78,7 @@ def _print_result(report: Report) -> None:
     from agent_tools.tools.shared.call import Call
     from agent_tools.tools.shared.documents import Form
     from agent_tools.tools.shared.merging import as_result
-    from agent_tools.tools.shared.results import finish
 
-    result = as_result(report, Form(), Call(limits=NO_LIMITS), report.outcome.value)
-    write_file(STANDARD_STREAM, write(finish(result, sources=())) + b"\n")
+    call = Call(limits=NO_LIMITS)
+    result = as_result(report, Form(), call, report.outcome.value)
+    write_file(STANDARD_STREAM, write(call.finish(result)) + b"\n")

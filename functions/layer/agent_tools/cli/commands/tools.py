@@ -25,7 +25,6 @@ from agent_tools.tools import (
 from agent_tools.tools.shared.call import Call
 from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.patches import LEVELS_AROUND_VALUES, read_patch
-from agent_tools.tools.shared.results import duplicate_warnings
 from agent_tools.tools.shared.tool import Tool
 
 _LEVELS_AROUND_VERSIONS = 3  # the arguments, their list, and the version
@@ -83,13 +82,13 @@ def _write_patched(
 ) -> int:
     call = Call(document, patch, limits=NO_LIMITS)
     with in_users_terms({"/patch": patch.subject}):
-        operations, _ = read_patch(patch.value, "patch", Form(), call)
+        operations = read_patch(patch.value, "patch", Form(), call)
         result = apply_json_patch.patch_text(
             document, operations, call.budget, options.create_parents
         )
     if result["applied"]:
         write_output(file.encoding.encode(result["document"]))
-    for warning in duplicate_warnings(call.sources):
+    for warning in call.warnings.values():
         notify(warning["message"])
     if is_named_as_lines(file.name) and document.syntax != "jsonl" and not options.syntax:
         notify(f"{file.name} was read as one value; for a list of lines, pass --syntax jsonl")

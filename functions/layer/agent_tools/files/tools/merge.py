@@ -1,48 +1,37 @@
 """The tool merge_json_files."""
 
 from functools import partial
-from typing import Annotated, Literal, NotRequired
+from typing import Annotated, NotRequired
 
 from pydantic import Field
 
 from agent_tools.core.errors import invalid_argument
-from agent_tools.core.merge.entry import Options
 from agent_tools.core.report import merge_documents
 from agent_tools.files.reading import encode_like
 from agent_tools.files.root import Root
 from agent_tools.files.syntaxes import parse_files
 from agent_tools.files.tools.shared import FileSyntax, blaming, budget_for, read_named
-from agent_tools.tools import merge_json
-from agent_tools.tools.shared.arguments import Arguments, AtMost
-from agent_tools.tools.shared.call import Call
+from agent_tools.tools.shared.arguments import Arguments
+from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.merging import (
     MergeConflict,
     Resolved,
     as_result,
     blaming_arguments,
-    read_resolutions,
 )
-from agent_tools.tools.shared.results import Result
-from agent_tools.tools.shared.rules import PresetArgument, Rules, as_rules
+from agent_tools.tools.shared.options import MergeOptions
 from agent_tools.tools.shared.tool import BaseTool
 
-_MERGE_FIELDS = merge_json.MergeArguments.model_fields
 
-
-class MergeArguments(Arguments):
+class _Files(Arguments):
     base: str = Field(description="The file that both sides started from.")
     left: str = Field(description="One side's edited file.")
     right: str = Field(description="The other side's edited file.")
     output: str = Field(description="The file to write. It may be one of the three.")
-    preset: PresetArgument = None
-    rules: Rules = Field(default_factory=list)
-    resolutions: Annotated[list[merge_json.MergeResolution], AtMost("resolutions")] = Field(
-        default_factory=list, description=_MERGE_FIELDS["resolutions"].description
-    )
-    prefer: Literal["left", "right"] | None = Field(
-        None, description=_MERGE_FIELDS["prefer"].description
-    )
+
+
+class MergeArguments(MergeOptions, _Files):
     syntax: FileSyntax = None
 
 
@@ -53,10 +42,7 @@ class MergeResult(Result):
 
 
 def _run(root: Root, arguments: MergeArguments, call: Call) -> dict[str, object]:
-    resolutions, warnings = read_resolutions(arguments.resolutions, Form(), call)
-    options = Options(
-        as_rules(arguments.rules, [], arguments.preset), resolutions, arguments.prefer
-    )
+    options = arguments.read(Form(), call)
     names = {"/base": arguments.base, "/left": arguments.left, "/right": arguments.right}
     with blaming("/output"), root.turn_to_write(arguments.output) as write, blaming_arguments():
         files = [read_named(root, name, argument) for argument, name in names.items()]
@@ -68,8 +54,7 @@ def _run(root: Root, arguments: MergeArguments, call: Call) -> dict[str, object]
         result = as_result(report, Form(), call, include_preview=False)
         if report.text is not None:
             write(encode_like(files, report.text))
-    fields = {name: value for name, value in result.items() if name != "merged"}
-    return {**fields, "warnings": warnings + result["warnings"]}
+    return {name: value for name, value in result.items() if name != "merged"}
 
 
 def tool(root: Root) -> BaseTool[MergeArguments]:

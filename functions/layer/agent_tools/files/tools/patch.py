@@ -12,10 +12,9 @@ from agent_tools.files.syntaxes import is_named_as_lines, parse_alone
 from agent_tools.files.tools.shared import FileName, FileSyntax, blaming, budget_for
 from agent_tools.tools import apply_json_patch
 from agent_tools.tools.shared.arguments import Arguments, Document
-from agent_tools.tools.shared.call import Call
+from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.patches import read_patch
-from agent_tools.tools.shared.results import Result, duplicate_warnings
 from agent_tools.tools.shared.tool import BaseTool
 
 
@@ -36,7 +35,7 @@ class PatchResult(Result):
 
 def _run(root: Root, arguments: PatchArguments, call: Call) -> dict[str, object]:
     # Form("json") lets a patch be text too, which is how some clients send an array.
-    operations, warnings = read_patch(arguments.patch, "patch", Form("json"), call)
+    operations = read_patch(arguments.patch, "patch", Form("json"), call)
     with blaming("/file"), root.turn_to_write(arguments.file) as write:
         file = _read_or_start(root, arguments)
         document = parse_alone(file, arguments.syntax)
@@ -45,7 +44,8 @@ def _run(root: Root, arguments: PatchArguments, call: Call) -> dict[str, object]
         )
         if result["applied"]:
             write(file.encoding.encode(result.pop("document")))
-    return {**result, "warnings": duplicate_warnings([document]) + warnings}
+    call.warn_of_repeated_keys(document)
+    return {**result}
 
 
 def _read_or_start(root: Root, arguments: PatchArguments) -> File:

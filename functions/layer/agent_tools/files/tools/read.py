@@ -16,9 +16,8 @@ from agent_tools.files.syntaxes import parse_alone
 from agent_tools.files.tools.shared import FileName, FileSyntax, budget_for, read_named
 from agent_tools.tools.resolve_json_pointers import Lookup, ResolveArguments, look_up
 from agent_tools.tools.shared.arguments import Arguments, AtMost, InvalidPartsError
-from agent_tools.tools.shared.call import Call
+from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form
-from agent_tools.tools.shared.results import Result, duplicate_warnings
 from agent_tools.tools.shared.tool import BaseTool
 
 _VALUES_ALWAYS_OUTLINED = 5_000_000
@@ -60,7 +59,8 @@ class ReadResult(Result):
 def _run(root: Root, arguments: ReadArguments, call: Call) -> ReadResult:
     file = read_named(root, arguments.file, "/file")
     document = parse_alone(file, arguments.syntax)
-    result: ReadResult = {"results": [], "warnings": duplicate_warnings([document])}
+    call.warn_of_repeated_keys(document)
+    result: ReadResult = {"results": []}
     places = arguments.pointers
     if arguments.query is not None:
         try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, NotRequired
 
 from pydantic import Field
 
@@ -15,34 +15,25 @@ from agent_tools.files.git.resolving import EDITED, NOTHING_UNMERGED, Attempt, R
 from agent_tools.files.root import Root
 from agent_tools.files.rules import FileRule
 from agent_tools.files.tools.shared import blaming
-from agent_tools.tools import merge_json
-from agent_tools.tools.shared.arguments import Arguments, AtMost
-from agent_tools.tools.shared.call import Call
+from agent_tools.tools.shared.arguments import Arguments
+from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.merging import (
     MergeConflict,
     Resolved,
     as_result,
     blaming_arguments,
-    read_resolutions,
 )
-from agent_tools.tools.shared.results import Result, finish
-from agent_tools.tools.shared.rules import PresetArgument, Rules
+from agent_tools.tools.shared.options import MergeOptions, read_resolutions
 from agent_tools.tools.shared.tool import BaseTool
 
-_MERGE_FIELDS = merge_json.MergeArguments.model_fields
 
-
-class ResolveArguments(Arguments):
+class _File(Arguments):
     file: str | None = Field(None, description="The one to write, relative to the root folder.")
-    preset: PresetArgument = None
-    rules: Rules = Field(default_factory=list)
-    resolutions: Annotated[list[merge_json.MergeResolution], AtMost("resolutions")] = Field(
-        default_factory=list, description=_MERGE_FIELDS["resolutions"].description
-    )
-    prefer: Literal["left", "right"] | None = Field(
-        None, description=_MERGE_FIELDS["prefer"].description
-    )
+
+
+class ResolveArguments(MergeOptions, _File):
+    pass
 
 
 class ListedFile(Result):
@@ -64,9 +55,9 @@ class ResolveResult(Result):
 def _run(root: Root, arguments: ResolveArguments, call: Call) -> dict[str, Any]:
     if arguments.resolutions and arguments.file is None:
         raise invalid_argument("/file", "Missing. Name the file that the resolutions are for.")
-    resolutions, warnings = read_resolutions(arguments.resolutions, Form(), call)
+    resolutions = read_resolutions(arguments.resolutions, Form(), call)
     options = DriverOptions(
-        rules=[FileRule(given.rule()) for given in arguments.rules],
+        rules=[*map(FileRule, arguments.rules)],
         presets=[arguments.preset] if arguments.preset else [],
         is_chosen=arguments.file is not None,
         sides=("left", "right"),
@@ -81,8 +72,7 @@ def _run(root: Root, arguments: ResolveArguments, call: Call) -> dict[str, Any]:
         attempt = Resolver(repository, options).resolve(file, arguments.file)
     if attempt.state == "edited":
         raise invalid_argument("/file", f"{quote(arguments.file)} is kept: {EDITED}.")
-    result = _describe(attempt, call)
-    return {**result, "warnings": warnings + result["warnings"]}
+    return _describe(attempt, call)
 
 
 def _list(root: Root, repository: Repository, options: DriverOptions, call: Call) -> dict[str, Any]:
@@ -97,7 +87,7 @@ def _list(root: Root, repository: Repository, options: DriverOptions, call: Call
 def listing(attempts: Mapping[str, Attempt], call: Call) -> dict[str, Any]:
     """`resolve --json` prints this too."""
     files = [
-        finish({"file": name, **_describe(attempt, call)}, sources=())
+        Call().finish({"file": name, **_describe(attempt, call)})
         for name, attempt in attempts.items()
     ]
     return {"files": files} if files else {"files": [], "hint": f"{NOTHING_UNMERGED}."}

@@ -12,15 +12,13 @@ from typing import Annotated, Any, NamedTuple, NotRequired, Required, Union, get
 from typing_extensions import ReadOnly, get_type_hints, is_typeddict
 
 from agent_tools.core.errors import ToolError, invalid_argument
-from agent_tools.core.limits import NO_LIMITS
 from agent_tools.core.merge.identities import children_by_token
 from agent_tools.core.merge.rule import Kind, Rule
 from agent_tools.core.merge.rule_paths import State
 from agent_tools.core.merge.tree import Sides
+from agent_tools.core.rule_reading import read_rule
 from agent_tools.python.models.documents import NOTHING, Documents, Version
 from agent_tools.python.models.objects import SETS, field_names, is_record, is_root_model
-from agent_tools.tools.shared.arguments import validate
-from agent_tools.tools.shared.rules import RuleArgument
 
 _SET = Rule("", "set")
 
@@ -39,7 +37,7 @@ class Merge:
         keys = list(keys) if isinstance(keys, tuple) else keys
         given = {"path": "", "merge": kind, "key": key, "keys": keys, "unordered": unordered}
         try:
-            self._rule = validate(RuleArgument, given, NO_LIMITS).rule()
+            self._rule = read_rule(given)
         except ToolError as error:
             path, message = error.fields["details"][0].values()
             argument = "kind" if path == "/merge" else path[1:]

@@ -25,7 +25,7 @@ from agent_tools.python.models.objects import copied
 from agent_tools.python.models.rebuilding import Rebuilder, Site
 from agent_tools.tools.merge_json import MergeArguments
 from agent_tools.tools.shared.arguments import validate
-from agent_tools.tools.shared.call import Call
+from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.merging import (
     Advice,
@@ -33,10 +33,9 @@ from agent_tools.tools.shared.merging import (
     Side,
     as_result,
     blaming_arguments,
-    read_resolutions,
     report_side,
 )
-from agent_tools.tools.shared.results import Result, finish
+from agent_tools.tools.shared.options import read_resolutions
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -91,10 +90,10 @@ def _merge(given: Mapping[str, Any]) -> dict[str, Any]:
     base, left, right = (Version(given[n], as_json[n]) for n in ("base", "left", "right"))
     call = Call(limits=NO_LIMITS, budget=Budget(NO_LIMITS, len(fingerprint(as_json))))
 
-    callers, presets = [each.rule() for each in arguments.rules], preset_rules(arguments.preset)
+    callers, presets = arguments.rules, preset_rules(arguments.preset)
     states = rule_paths.start(callers), rule_paths.start(presets)
     start = DeclaredRules(Annotation(type(base.value)), [base, left, right], *states, documents)
-    resolutions, _ = read_resolutions(arguments.resolutions, Form(), call)
+    resolutions = read_resolutions(arguments.resolutions, Form(), call)
     # The merge looks for moves only if it knows beforehand of such a rule.
     rules = [
         *callers,
@@ -115,7 +114,7 @@ def _merge(given: Mapping[str, Any]) -> dict[str, Any]:
     for described, conflict in zip(conflicts, report.outcome.conflicts + invalid, strict=True):
         for source in root.versions:
             described[source or "base"] = _side(conflict, source, root)
-    return finish(result | {"clean": not conflicts, "merged": None if conflicts else merged}, ())
+    return call.finish(result | {"clean": not conflicts, "merged": None if conflicts else merged})
 
 
 def _rebuild(outcome: Outcome, root: Site, values: Mapping[str, Any]) -> tuple[Any, list[Conflict]]:

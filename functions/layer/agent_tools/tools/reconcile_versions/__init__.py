@@ -27,12 +27,11 @@ from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import ABSENT
 from agent_tools.tools.reconcile_versions.arguments import ReconcileArguments
 from agent_tools.tools.reconcile_versions.report import MergeFields, report_merge
-from agent_tools.tools.shared.call import Call
-from agent_tools.tools.shared.clocks import ClockResult, clock_warnings
+from agent_tools.tools.shared.call import Call, Result
+from agent_tools.tools.shared.clocks import ClockResult, warn_of_large_counters
 from agent_tools.tools.shared.documents import Form
-from agent_tools.tools.shared.merging import as_warnings, blaming_arguments, read_resolutions
-from agent_tools.tools.shared.results import Result, ResultWarning, warning
-from agent_tools.tools.shared.rules import as_rules
+from agent_tools.tools.shared.merging import as_warnings, blaming_arguments
+from agent_tools.tools.shared.options import read_resolutions
 from agent_tools.tools.shared.tool import Tool
 
 _LONGEST_CLOCK_SHOWN = 250
@@ -56,33 +55,30 @@ class ReconcileResult(Result, MergeFields):
 
 
 def run(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
-    versions, warnings = _read_versions(arguments, call)
+    versions = _read_versions(arguments, call)
     with blaming_arguments(), _blaming_history(versions):
         if arguments.has_clocks:
             result = _reconcile_history(versions, arguments, call)
         else:
             result = _reconcile_edits(versions, arguments, call)
-    result["warnings"] = warnings + clock_warnings(result["clock"]) + result.get("warnings", [])
+    warn_of_large_counters(result["clock"], call)
     if result.get("clean") and arguments.actor is not None:
         result["next_clock"] = _advance(result["clock"], arguments.actor)
-        result["warnings"] += clock_warnings(result["next_clock"])
+        warn_of_large_counters(result["next_clock"], call)
     elif result.get("clean") and arguments.resolutions and arguments.has_clocks:
-        result["warnings"].append(warning("settled_without_actor", _SETTLED_WITHOUT_ACTOR))
+        call.warn("settled_without_actor", _SETTLED_WITHOUT_ACTOR)
     return result
 
 
-def _read_versions(
-    arguments: ReconcileArguments, call: Call
-) -> tuple[list[Version], list[ResultWarning]]:
+def _read_versions(arguments: ReconcileArguments, call: Call) -> list[Version]:
     form = Form.strict(arguments.json_text)
-    versions, warnings = [], []
+    versions = []
     for index, given in enumerate(arguments.versions):
         document = given.document
         if document is not ABSENT:
-            document, _, found = form.read(document, f"/versions/{index}/document", call)
-            warnings += found
+            document = form.read(document, f"/versions/{index}/document", call).value
         versions.append(Version(given.id, clocks.without_zeros(given.clock or {}), document))
-    return versions, warnings
+    return versions
 
 
 def _reconcile_history(
@@ -115,8 +111,7 @@ def _reconcile_edits(
     heads = [version.id for version in versions]
     found: ReconcileResult = {"heads": heads, "superseded": [], "clock": {}}
     start = Version("", {}, base.value)
-    result = _merge(found, [start, *versions], plan_fan_in(start, versions), arguments, call)
-    return {**result, "warnings": base.warnings + result["warnings"]}
+    return _merge(found, [start, *versions], plan_fan_in(start, versions), arguments, call)
 
 
 def _merge(
@@ -128,15 +123,15 @@ def _merge(
 ) -> ReconcileResult:
     _check_chosen_versions(arguments, set(found["heads"]))
     form = Form.strict(arguments.json_text)
-    resolutions, warnings = read_resolutions(arguments.resolutions, form, call)
-    rules = as_rules(arguments.rules, arguments.arrays, arguments.preset)
+    resolutions = read_resolutions(arguments.resolutions, form, call)
+    rules = arguments.all_rules()
     merge = merge_heads(plan, Options(rules, resolutions), call.budget)
     notices = [notice for each in (*merge.steps, merge.outcome) for notice in find_notices(each)]
     unused = unused_rule_notices(rules, [each.document for each in versions], call.budget.effort)
     return {
         **found,
         **report_merge(merge, arguments.include_preview, form, call),
-        "warnings": warnings + as_warnings([*notices, *unused]),
+        "warnings": as_warnings([*notices, *unused]),
     }
 
 
@@ -229,5 +224,5 @@ TOOL = Tool(
     result=ReconcileResult,
     run=run,
     ask_for_less='Pass "include_preview": false, or reconcile fewer or smaller versions.',
-    errors=("missing_ancestor", "shared_history"),
+    errors=("missing_ancestor",),
 )

@@ -22,8 +22,8 @@ from agent_tools.tools.shared.arguments import (
     JsonText,
 )
 from agent_tools.tools.shared.clocks import ClockArgument
-from agent_tools.tools.shared.merging import IncludePreview, ResolutionArgument
-from agent_tools.tools.shared.rules import ArrayRules, PresetArgument, Rules
+from agent_tools.tools.shared.merging import IncludePreview
+from agent_tools.tools.shared.options import ResolutionArgument, RuleOptions
 
 
 class VersionArgument(Arguments):
@@ -55,7 +55,7 @@ class ReconcileResolution(ResolutionArgument):
         return super().named_choice()
 
 
-class ReconcileArguments(Arguments):
+class _History(Arguments):
     versions: Annotated[list[VersionArgument], AtMost("versions")] = Field(
         description="Each has a distinct id, its vector clock and its document (on all or none). "
         "Include their ancestors.",
@@ -68,9 +68,9 @@ class ReconcileArguments(Arguments):
         description="Decisions: each has a conflict's path, and one of version (a head's id), "
         "take or a new value.",
     )
-    preset: PresetArgument = None
-    rules: Rules = Field(default_factory=list)
-    arrays: ArrayRules = Field(default_factory=list)
+
+
+class ReconcileArguments(RuleOptions, _History):
     include_preview: IncludePreview = True
     json_text: JsonText = False
 

@@ -1,6 +1,12 @@
-"""The circumstances of one call of a tool: where its arguments came from, and what it may spend."""
+"""One call of a tool: what it may spend, and the warnings that it gathers for its result.
 
-from typing import TypeVar
+Results are typed dicts, so that mypy checks them and their schemas can be derived.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NotRequired, TypeAlias, TypeVar
+
+from typing_extensions import TypedDict
 
 from agent_tools.core.limits import MAX_DEPTH, SERVICE_LIMITS, Budget, Limits
 from agent_tools.core.text.reading import Parsed
@@ -8,19 +14,60 @@ from agent_tools.core.text.writing import write
 
 Part = TypeVar("Part")
 
+WarningCode: TypeAlias = Literal[
+    "duplicate_key",
+    "looks_like_json_text",
+    "order_conflict",
+    "unsafe_integer",
+    "edits_dropped",
+    "unused_rule",
+    "duplicated_element",
+    "move_followed",
+    "looks_like_file_name",
+    "comment_conflict",
+    "settled_without_actor",
+    "check_failed",
+]
+
+
+class ResultWarning(TypedDict):
+    code: WarningCode
+    message: str
+
+
+class Result(TypedDict):
+    warnings: NotRequired[list[ResultWarning]]
+
 
 class Call:
     def __init__(
         self, *sources: Parsed, limits: Limits = SERVICE_LIMITS, budget: Budget | None = None
     ) -> None:
-        self.sources = sources
-        """The texts that the arguments were read from."""
+        """`sources` are the texts that the arguments were read from."""
         self.limits = limits
         self.budget = budget or Budget(limits, sum(len(source.text) for source in sources))
         self.may_be_too_deep = any(source.depth > MAX_DEPTH for source in sources)
-        """If not, no document in the arguments needs to be measured."""
+        """If this is false, no document in the arguments needs its depth measured."""
+        self.warnings: dict[WarningCode, ResultWarning] = {}
+        for source in sources:
+            self.warn_of_repeated_keys(source)
 
     def pay_for(self, part: Part) -> Part:
-        """Charge for a part of the result of which there can be very many."""
+        """Charges for a part of the result of which there can be very many."""
         self.budget.spend(len(write(part)))
         return part
+
+    def warn(self, code: WarningCode, message: str) -> None:
+        """Only the first warning of each code reaches the caller."""
+        self.warnings.setdefault(code, {"code": code, "message": message})
+
+    def warn_of_repeated_keys(self, text: Parsed) -> None:
+        if text.duplicate_keys:
+            self.warn("duplicate_key", f"{text.duplicates_notice()}; the last one won.")
+
+    def finish(self, result: Mapping[str, Any]) -> dict[str, Any]:
+        """The result as callers get it: with its own warnings and the call's, if there are any."""
+        fields = dict(result)
+        for warning in fields.pop("warnings", ()):
+            self.warn(**warning)
+        return {**fields, "warnings": [*self.warnings.values()]} if self.warnings else fields

@@ -6,13 +6,13 @@ from typing import Annotated, TypeAlias
 
 from pydantic import PlainValidator, WithJsonSchema
 
-from agent_tools.core import clocks, pointers
+from agent_tools.core import pointers
 from agent_tools.core.clocks import MAX_COUNTER_DIGITS, Clock
 from agent_tools.core.errors import MAX_DETAILS
 from agent_tools.core.phrases import describe, quote_some
 from agent_tools.core.values import Number
 from agent_tools.tools.shared.arguments import InvalidPartsError
-from agent_tools.tools.shared.results import ResultWarning, warning
+from agent_tools.tools.shared.call import Call
 
 _COUNTER = re.compile(b"[0-9]{1,%d}" % MAX_COUNTER_DIGITS)
 CLOCK_SCHEMA = {"type": "object", "additionalProperties": {"type": "integer", "minimum": 0}}
@@ -39,10 +39,7 @@ ClockArgument: TypeAlias = Annotated[
 ClockResult: TypeAlias = Annotated[dict[str, int], WithJsonSchema(CLOCK_SCHEMA)]
 
 
-def clock_warnings(*written: Clock) -> list[ResultWarning]:
-    highest = clocks.maximum(written)
-    unsafe = sorted(actor for actor, counter in highest.items() if counter >= _FIRST_UNSAFE)
-    if not unsafe:
-        return []
-    message = f"The counter of {quote_some(unsafe)} is 2^53 or more. It is exact here, but "
-    return [warning("unsafe_integer", f"{message}JavaScript clients round such numbers.")]
+def warn_of_large_counters(clock: Clock, call: Call) -> None:
+    if unsafe := sorted(actor for actor, counter in clock.items() if counter >= _FIRST_UNSAFE):
+        message = f"The counter of {quote_some(unsafe)} is 2^53 or more. It is exact here, but "
+        call.warn("unsafe_integer", f"{message}JavaScript clients round such numbers.")

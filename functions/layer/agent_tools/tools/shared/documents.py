@@ -1,6 +1,5 @@
 """How documents come into a tool and go out of it: as JSON values, or as strings of JSON text."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, NamedTuple, TypeAlias
 
@@ -14,7 +13,6 @@ from agent_tools.core.text.tokens import BOM, WHITESPACE
 from agent_tools.core.text.writing import verbatim, write, write_text
 from agent_tools.core.values import CONTAINERS, Json, MaybeJson, depth
 from agent_tools.tools.shared.call import Call
-from agent_tools.tools.shared.results import ResultWarning, duplicate_warnings, warning
 
 SyntaxArgument: TypeAlias = Annotated[
     Syntax | None, Field(description="Like json_text; jsonc has comments, jsonl a value a line.")
@@ -28,7 +26,6 @@ _OPENERS = ("{", "[", "//", "/*")
 class Given(NamedTuple):
     value: Json
     text: Parsed | None
-    warnings: list[ResultWarning]
 
     def as_input(self) -> Parsed | Json:
         """For a merge: the value with its text, if it came as text."""
@@ -60,7 +57,10 @@ class Form(NamedTuple):
         if self.syntax is None:
             if call.may_be_too_deep and depth(argument) > MAX_DEPTH + wrapping:
                 raise too_deep(path)
-            return Given(argument, None, self._wrapped_json_warnings(argument, path))
+            if advice := self._advise_on_reading(argument):
+                message = f"{path} is a string that holds JSON, and was treated as a string."
+                call.warn("looks_like_json_text", f"{message} {advice}")
+            return Given(argument, None)
         if not isinstance(argument, str):
             advice = "With json_text or syntax, send a string of JSON text."
             raise invalid_argument(path, f"Got {describe(argument)}. {advice}")
@@ -71,19 +71,14 @@ class Form(NamedTuple):
             if is_strict and (advice := self._advise_on_reading(argument)):
                 raise ToolError(error.code, f"{error.message} {advice}", **error.fields) from None
             raise
-        return Given(parsed.value, parsed, duplicate_warnings([parsed]))
+        call.warn_of_repeated_keys(parsed)
+        return Given(parsed.value, parsed)
 
     def write(self, value: MaybeJson) -> object:
         """A value for the result. A container is written once, however often it is used."""
         if self.syntax:
             return write_text(value)
         return verbatim(write(value)) if isinstance(value, CONTAINERS) else value
-
-    def _wrapped_json_warnings(self, argument: Json, path: str) -> list[ResultWarning]:
-        if not (advice := self._advise_on_reading(argument)):
-            return []
-        message = f"{path} is a string that holds JSON, and was treated as a string."
-        return [warning("looks_like_json_text", f"{message} {advice}")]
 
     def _advise_on_reading(self, argument: Json) -> str:
         """How to have a string read, if it holds an object or array in any syntax."""
@@ -97,12 +92,11 @@ class Form(NamedTuple):
         return 'Here, "json_text": true reads strict JSON only.'
 
 
-def file_name_warnings(inputs: Sequence[Given], names: str) -> list[ResultWarning]:
-    for value, _, _ in inputs:
-        if not (isinstance(value, str) and value.lower().endswith(_FILE_SUFFIXES)):
-            return []
-    message = f"{names} look like file names, and were treated as strings."
-    return [warning("looks_like_file_name", f"{message} No file is read: send what they hold.")]
+def warn_of_file_names(call: Call, *documents: Json) -> None:
+    """A model sometimes sends the names of its files, and would take the result for theirs."""
+    if all(isinstance(each, str) and each.lower().endswith(_FILE_SUFFIXES) for each in documents):
+        message = "The documents look like file names, and were treated as strings."
+        call.warn("looks_like_file_name", f"{message} No file is read: send what they hold.")
 
 
 def _syntax_of(text: str) -> Syntax | None:

@@ -1,74 +1,42 @@
-"""A merge as callers see it: its resolutions going in, and its conflicts coming out."""
+"""A merge as callers see it: its result and its conflicts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Annotated, ClassVar, Literal, NamedTuple, NotRequired, Self, TypeAlias
+from typing import Annotated, Literal, NotRequired, TypeAlias
 
-from pydantic import Field, model_validator
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from agent_tools.core.errors import invalid_arguments
 from agent_tools.core.merge.advice import Adviser
 from agent_tools.core.merge.conflicts import Conflict, DisputedMove
 from agent_tools.core.merge.notices import Notice
-from agent_tools.core.merge.settling import Resolution, ResolutionError
+from agent_tools.core.merge.rule import Kind, Rule
+from agent_tools.core.merge.settling import ResolutionError
 from agent_tools.core.merge.tree import Source
 from agent_tools.core.report import Report
 from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import ABSENT, holds_unknown
-from agent_tools.tools.shared.arguments import Arguments, Document
-from agent_tools.tools.shared.call import Call
+from agent_tools.tools.shared.arguments import Document
+from agent_tools.tools.shared.call import Call, Result, ResultWarning
 from agent_tools.tools.shared.documents import Form
-from agent_tools.tools.shared.results import Result, ResultWarning, warning
-from agent_tools.tools.shared.rules import SuggestedRule, as_suggestion
 
 IncludePreview: TypeAlias = Annotated[
     bool, Field(description="false leaves out preview, which halves a clean reply.")
 ]
 
 
-class ResolutionArgument(Arguments):
+class SuggestedRule(TypedDict):
     path: str
-    take: str | None = None
-    value: Document = ABSENT
-
-    named_choices: ClassVar[tuple[str, ...]] = ("take",)
-    """The members, besides `value`, that make a choice."""
-
-    @model_validator(mode="after")
-    def _makes_one_choice(self) -> Self:
-        made = [name for name in self.named_choices if getattr(self, name) is not None]
-        # Beside another choice, a null value is a strict client's way to leave it out.
-        if self.value is not ABSENT and not (made and self.value is None):
-            made.append("value")
-        if len(made) != 1:
-            got = " and ".join(made) or "only a path"
-            choices = ", ".join([*self.named_choices, "value"])
-            raise ValueError(f"Got {got}. Send exactly one of: {choices}.")
-        return self
-
-    def named_choice(self) -> Resolution | None:
-        """None if the choice is a value."""
-        return None if self.take is None else Resolution.taking(self.path, self.take)
+    merge: Kind
+    key: NotRequired[str]
 
 
-class GivenResolutions(NamedTuple):
-    resolutions: list[Resolution]
-    warnings: list[ResultWarning]
-
-
-def read_resolutions(
-    arguments: Sequence[ResolutionArgument], form: Form, call: Call
-) -> GivenResolutions:
-    resolutions, warnings = [], []
-    for index, argument in enumerate(arguments):
-        resolution = argument.named_choice()
-        if resolution is None:
-            given = form.of_parts.read(argument.value, f"/resolutions/{index}/value", call)
-            resolution = Resolution(argument.path, value=given.value, given=given.text)
-            warnings += given.warnings
-        resolutions.append(resolution)
-    return GivenResolutions(resolutions, warnings)
+def as_suggestion(rule: Rule) -> SuggestedRule:
+    suggestion: SuggestedRule = {"path": rule.path, "merge": rule.kind}
+    if rule.key is not None:
+        suggestion["key"] = rule.key
+    return suggestion
 
 
 class Side(TypedDict):
@@ -131,7 +99,7 @@ def advise(conflict: Conflict, adviser: Adviser) -> Advice:
 
 
 def as_warnings(notices: Iterable[Notice]) -> list[ResultWarning]:
-    return [warning(code, f"{message}.") for code, message in notices]
+    return [{"code": code, "message": f"{message}."} for code, message in notices]
 
 
 ConflictKind: TypeAlias = Literal[

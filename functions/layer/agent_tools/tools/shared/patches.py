@@ -1,6 +1,6 @@
 """JSON Patches as arguments and results."""
 
-from typing import Annotated, Literal, NamedTuple, NotRequired, Self
+from typing import Annotated, Literal, NotRequired, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from typing_extensions import TypedDict
@@ -21,7 +21,6 @@ from agent_tools.tools.shared.arguments import (
 )
 from agent_tools.tools.shared.call import Call
 from agent_tools.tools.shared.documents import Form
-from agent_tools.tools.shared.results import ResultWarning
 
 LEVELS_AROUND_VALUES = 2  # the patch and the operation
 
@@ -58,12 +57,7 @@ class _Patches(Arguments):
     right: Operations = Field(default_factory=list)
 
 
-class GivenPatch(NamedTuple):
-    operations: list[Operation]
-    warnings: list[ResultWarning]
-
-
-def read_patch(argument: Json, name: str, form: Form, call: Call) -> GivenPatch:
+def read_patch(argument: Json, name: str, form: Form, call: Call) -> list[Operation]:
     """Where documents are text, a patch may be text or an array."""
     is_text = isinstance(argument, str)
     if is_text and form.syntax is None:
@@ -73,8 +67,7 @@ def read_patch(argument: Json, name: str, form: Form, call: Call) -> GivenPatch:
     if given.value is None:  # which would pass for an argument that was left out
         raise invalid_argument(f"/{name}", "Got null. Send an array.")
     steps = getattr(validate(_Patches, {name: given.value}, call.limits), name)
-    operations = [Operation(step.op, step.path, step.source, step.value) for step in steps]
-    return GivenPatch(operations, given.warnings)
+    return [Operation(step.op, step.path, step.source, step.value) for step in steps]
 
 
 # "from" is a keyword, so this cannot be a class.

@@ -8,7 +8,6 @@ from agent_tools.core.errors import ErrorCode, ToolError
 from agent_tools.core.limits import SERVICE_LIMITS, OverBudgetError
 from agent_tools.tools.shared.arguments import Arguments, validate
 from agent_tools.tools.shared.call import Call
-from agent_tools.tools.shared.results import finish
 
 ArgumentsT = TypeVar("ArgumentsT", bound=Arguments)
 
@@ -33,7 +32,7 @@ class BaseTool(Generic[ArgumentsT]):
         """The result for these arguments, or a ToolError."""
         arguments = validate(self.arguments, raw_arguments, call.limits)
         try:
-            return finish(self.run(arguments, call), call.sources)
+            return call.finish(self.run(arguments, call))
         except OverBudgetError:
             raise self.too_large() from None
 
