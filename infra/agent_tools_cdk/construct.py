@@ -25,7 +25,7 @@ from agent_tools.transport.origins import ALLOWED_ORIGINS_VARIABLE, DOMAIN_VARIA
 from agent_tools.transport.routes import MCP_FUNCTION, PUBLIC_FUNCTION
 from agent_tools_cdk.alarms import Alarms
 from agent_tools_cdk.api import Api
-from agent_tools_cdk.auth import create_auth
+from agent_tools_cdk.auth import create_auth, refuse_generated_secret
 from agent_tools_cdk.domain import create_domain
 from agent_tools_cdk.functions import Functions
 from agent_tools_cdk.settings import Options, Settings, SettingsError, check_options
@@ -47,7 +47,9 @@ class AgentTools(Construct):
     def __init__(self, scope: Construct, id: str, **options: Unpack[Options]) -> None:
         settings = self._settings = check_options(options)
         super().__init__(scope, id)
-        # For metrics, and for what AWS cannot name. In the project's own stack, it is the stack's.
+        refuse_generated_secret(self, settings)
+        # This name goes on metrics, and on the resources that AWS cannot name itself. In the
+        # project's own stack it equals the stack's name.
         name = Names.unique_resource_name(
             self, max_length=64, separator="-", allowed_special_characters="-"
         )

@@ -14,9 +14,6 @@ from agent_tools_cdk import shapes
 
 CONTEXT_KEY: Final = "agent_tools"
 
-_GENERATED_SECRET = ":secret:Keys4E30B592-"
-"""CloudFormation names a secret after its logical id."""
-
 
 class SettingsError(ValueError):
     """Its message names each setting that is wrong, and how to mend it."""
@@ -68,7 +65,7 @@ class Settings(BaseModel):
     burst_limit: int = Field(default=100, gt=0)
     reserved_concurrency: int | None = Field(default=None, gt=0)
     public_pages: bool = True
-    retain: bool = False
+    retain: bool = True
     log_retention_days: shapes.RetentionDays = 30
     alarm_email: shapes.Email | None = None
     alarm_topic_arn: shapes.TopicArn | None = None
@@ -81,7 +78,11 @@ class Settings(BaseModel):
 
     @property
     def removal_policy(self) -> RemovalPolicy:
-        """Of the keys and the logs. A first deploy that fails leaves neither behind."""
+        """What becomes of the key secret and the log groups when the stack no longer has them.
+
+        Even with `retain`, CloudFormation deletes them if the deploy that made them rolls back.
+        None has a fixed name, so one that was kept never stands in the way of a later deploy.
+        """
         return RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE if self.retain else RemovalPolicy.DESTROY
 
     @model_validator(mode="after")
@@ -112,16 +113,6 @@ class Settings(BaseModel):
 
 class StackSettings(Settings):
     stack_name: shapes.StackName = "AgentTools"
-
-    @model_validator(mode="after")
-    def _the_secret_is_not_about_to_be_deleted(self) -> Self:
-        if _GENERATED_SECRET in (self.keys_secret_arn or ""):
-            raise ValueError(
-                "keys_secret_arn names a secret that an Agent Tools stack made. A stack deletes "
-                "its own secret when it is given one: copy the keys instead, as docs/deploy.md "
-                'shows under "Tear down"'
-            )
-        return self
 
 
 def check_options(options: Options) -> Settings:

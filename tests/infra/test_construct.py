@@ -29,7 +29,6 @@ def host(tmp_path_factory):
         auth="iam",
         tools=["merge_json"],
         tags={"team": "agents"},
-        retain=True,
         public_pages=False,
         reserved_concurrency=3,
         permissions_boundary="arn:aws:iam::111122223333:policy/Boundary",
@@ -39,6 +38,7 @@ def host(tmp_path_factory):
         stack,
         "Keyed",
         tools=["merge_json"],
+        retain=False,
         keys_secret_arn=secretsmanager.Secret(stack, "Secret").secret_arn,
         alarm_topic_arn=sns.Topic(stack, "Pager").topic_arn,
     )
@@ -134,3 +134,24 @@ def test_a_mistake_is_named_and_adds_nothing(options, message):
     with pytest.raises(SettingsError, match=f"arguments of AgentTools: .*{re.escape(message)}"):
         AgentTools(stack, "Tools", **options)
     assert stack.node.children == []
+
+
+def deployed_in(folder, construct_id, **options):
+    app = App(outdir=str(folder))
+    AgentTools(Stack(app, "Host"), construct_id, tools=["diff_json"], **options)
+    return Template(app, "Host")
+
+
+@pytest.mark.parametrize("construct_id", ["Tools", "Default"])
+def test_it_refuses_its_own_generated_secret_but_takes_anothers(tmp_path, construct_id):
+    resources = deployed_in(tmp_path / "before", construct_id).resources
+    [own] = [name for name, each in resources.items() if each["Type"].endswith("::Secret")]
+    secrets = "arn:aws:secretsmanager:us-east-1:111122223333:secret"
+
+    with pytest.raises(SettingsError, match="names a secret that Agent Tools generated"):
+        deployed_in(tmp_path / "own", construct_id, keys_secret_arn=f"{secrets}:{own}-x1-AbC123")
+
+    similar = f"{secrets}:ApiKeys0123ABCD-x1-AbC123"
+    template = deployed_in(tmp_path / "other", construct_id, keys_secret_arn=similar)
+    assert similar in template.text
+    assert template.all("SecretsManager::Secret") == []

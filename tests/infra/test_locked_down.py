@@ -1,4 +1,4 @@
-"""The settings that keep the keys, close the pages and cap the concurrency."""
+"""The settings that give up the keys, close the pages and cap the concurrency."""
 
 import json
 
@@ -25,7 +25,7 @@ def default(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def locked(tmp_path_factory):
-    settings = {"retain": True, "public_pages": False, "reserved_concurrency": 5}
+    settings = {"retain": False, "public_pages": False, "reserved_concurrency": 5}
     return synthesize(tmp_path_factory.mktemp("locked"), **settings)
 
 
@@ -38,7 +38,7 @@ def test_they_change_only_what_they_say_and_so_replace_nothing(default, locked):
     for resource in expected.values():
         properties = resource["Properties"]
         if resource["Type"] in ("AWS::SecretsManager::Secret", "AWS::Logs::LogGroup"):
-            resource |= {"DeletionPolicy": "RetainExceptOnCreate", "UpdateReplacePolicy": "Retain"}
+            resource |= {"DeletionPolicy": "Delete", "UpdateReplacePolicy": "Delete"}
         if resource["Type"] == "AWS::Lambda::Function":
             properties["ReservedConcurrentExecutions"] = 5
         if properties.get("Description") == "Agent Tools: pages":

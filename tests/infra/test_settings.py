@@ -72,7 +72,6 @@ def test_origins_as_browsers_send_them_are_taken(origin):
         ({"alarm_topic_arn": "arn:aws:sns:us-east-1:111122223333:a.fifo"}, "a standard SNS topic"),
         ({"keys_secret_arn": SECRET + "keys"}, "a secret's complete ARN"),
         ({"keys_secret_arn": SECRET + "keys-AbC123", "auth": "iam"}, 'without "auth": "key"'),
-        ({"keys_secret_arn": SECRET + "Keys4E30B592-x1-AbC123"}, "deletes its own secret"),
         ({"tags": {"aws:team": "a"}}, "not start with aws:"),
         ({"tags": {"team": 7}}, "tags.team is 7. Input should be a valid string"),
         ({"tags": {"team": "a,b"}}, "1 to 256 letters"),

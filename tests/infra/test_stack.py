@@ -195,11 +195,20 @@ def test_the_stage_is_throttled_and_logs_none_of_the_callers_text(template, mode
 
 
 @every_mode
-def test_logs_expire_and_destroy_keeps_nothing(template, mode):
+def test_logs_expire(template, mode):
     days = [group["RetentionInDays"] for group in template.all("Logs::LogGroup")]
     assert days == [SETTINGS[mode].log_retention_days] * (len(template.functions()) + 1)
-    policies = {each.get("DeletionPolicy", "Delete") for each in template.resources.values()}
-    assert policies == {"Delete"}
+
+
+@every_mode
+def test_only_the_keys_and_logs_are_retained_and_they_have_no_name_to_block_a_deploy(template):
+    for resource in template.resources.values():
+        policies = [resource.get(f"{on}Policy", "Delete") for on in ("Deletion", "UpdateReplace")]
+        if resource["Type"] in ("AWS::SecretsManager::Secret", "AWS::Logs::LogGroup"):
+            assert policies == ["RetainExceptOnCreate", "Retain"]
+            assert resource["Properties"].keys().isdisjoint({"Name", "LogGroupName"})
+        else:
+            assert policies == ["Delete", "Delete"]
 
 
 @every_mode

@@ -38,12 +38,12 @@ class Emulator(NamedTuple):
         return boto3.client(service, endpoint_url=self.url)
 
     def make(self, target, settings, *flags):
-        made = make(target, self.scratch, *flags, settings=settings, **self._endpoints())
+        made = make(target, self.scratch, *flags, settings=settings, **self.endpoints())
         assert made.returncode == 0, made.stdout
         return made.stdout
 
     def cdk(self, folder, *arguments, **variables):
-        done = cdk(folder, self.scratch, *arguments, **self._endpoints(), **variables)
+        done = cdk(folder, self.scratch, *arguments, **self.endpoints(), **variables)
         assert done.returncode == 0, done.stdout
         return done.stdout
 
@@ -63,6 +63,10 @@ class Emulator(NamedTuple):
             for each in listed["StackResources"]
         }
 
+    def log_groups(self):
+        pages = self.client("logs").get_paginator("describe_log_groups").paginate()
+        return set(pages.search("logGroups[].logGroupName"))
+
     def keys(self, secret):
         stored = self.client("secretsmanager").get_secret_value(SecretId=secret)
         return json.loads(stored["SecretString"])
@@ -76,8 +80,12 @@ class Emulator(NamedTuple):
         [api_id] = [api["ApiId"] for api in apis if api["Name"].startswith(name)]
         return f"{self.url}/_aws/execute-api/{api_id}/$default"
 
-    def _endpoints(self):
+    def endpoints(self):
         return {"AWS_ENDPOINT_URL": self.url, "AWS_ENDPOINT_URL_S3": self.url}
+
+
+def names(resources, kind):
+    return {each.physical_id for each in resources if each.kind == f"AWS::{kind}"}
 
 
 def send(method, url, key=None, json=None, **headers):

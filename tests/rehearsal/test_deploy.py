@@ -96,11 +96,14 @@ def test_a_second_deploy_changes_nothing(emulator, settings, stack):
     assert again.outputs == stack.outputs
 
 
-def test_a_second_stack_has_its_own_keys_and_leaves_nothing(emulator, settings, stack, key, smoke):
+def test_a_second_stack_has_its_own_keys_and_without_retain_leaves_nothing(
+    emulator, settings, stack, key, smoke
+):
     before = billable(emulator)
     settings = settings | {
         "stack_name": "Second",
         "tools": ["diff_json"],
+        "retain": False,
         "alarm_email": "alarms@example.test",
     }
     second = emulator.deploy(settings)
