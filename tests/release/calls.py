@@ -1,4 +1,4 @@
-"""The calls of the tools to record, without rules. rule_calls.py has those with rules."""
+"""The calls of the tools to record on task boards. rule_calls.py has those of each rule."""
 
 import json
 
@@ -6,6 +6,7 @@ from tests.release.documents import KEYED, SETS, board, edited, saved, text, val
 from tests.release.running import call_tool
 
 _POINTERS = ["", "/tasks/0/id", "/cfg/a~1~0", "/cfg/n", "/tags/1", "/tasks/0/tags", "/cfg/new"]
+_POINTERS += ["/tasks/id=2/s"]
 _BAD_POINTERS = ["tasks", "/cfg/~2", "/tasks/01", "/tasks/9", "/tags/-", "/cfg/n/x", "/none/x"]
 _DEEP = "[" * 201 + "]" * 201
 TWO_HEADS = (
@@ -21,20 +22,21 @@ _EDGES = {
         '{"base":"{}","left":"{\\"a\\":1}","right":"{}"}',
         '{"base":{"a":1,"b":2,"c":3},"left":{"b":2,"a":1,"c":3},"right":{"a":1,"c":3,"b":2}}',
         '{"base":{},"left":{"a":{"x":1}},"right":{"a":{"y":1}}}',
-        '{"base":{},"left":{"a":[1]},"right":{"a":[2]},"arrays":[{"path":"/*","merge":"set"}]}',
-        '{"base":[],"left":[1,1],"right":[2],"arrays":[{"path":"","merge":"set"}],"prefer":"left"}',
-        '{"base":0,"left":[1],"right":[2],"arrays":[{"path":"","merge":"set"}]}',
-        '{"base":[],"left":[{}],"right":[2],"arrays":[{"path":"","merge":"keyed","key":"id"}]}',
-        '{"base":{"a":[]},"left":{"a":[1]},"right":{"a":[2]},"arrays":[{"path":"/**","merge":"set"}]}',
+        '{"base":{},"left":{"a":[1]},"right":{"a":[2]},"rules":[{"path":"/*","merge":"set"}]}',
+        '{"base":[],"left":[1,1],"right":[2],"rules":[{"path":"","merge":"set"}],"prefer":"left"}',
+        '{"base":0,"left":[1],"right":[2],"rules":[{"path":"","merge":"set"}]}',
+        '{"base":[],"left":[{}],"right":[2],"rules":[{"path":"","merge":"keyed","key":"id"}]}',
+        '{"base":{"a":[]},"left":{"a":[1]},"right":{"a":[2]},"rules":[{"path":"/**","merge":"set"}]}',
         '{"base":1,"left":2,"right":3,"resolutions":[{"path":"","take":"delete"}]}',
         '{"base":1,"left":2,"right":3,"resolutions":[{"path":"/x","take":"left"}]}',
         '{"base":1,"left":2,"right":3,"resolutions":[{"path":""}]}',
         '{"base":1,"left":2,"right":3,"resolutions":[{"path":"","take":"left","value":1}]}',
         '{"base":1,"left":2,"right":3,"resolutions":[{"path":"","value":1},{"path":"","value":1}]}',
-        '{"base":1,"left":2,"right":3,"arrays":[{"path":"/a","merge":"keyed"}]}',
-        '{"base":1,"left":2,"right":3,"arrays":[{"path":"a","merge":"set"}]}',
+        '{"base":1,"left":2,"right":3,"rules":[{"path":"/a","merge":"keyed"}]}',
+        '{"base":1,"left":2,"right":3,"rules":[{"path":"a","merge":"set"}]}',
         '{"base":1,"left":2,"right":3,"prefer":"mine","include_preview":1}',
         '{"base":1,"left":2,"theirs":3}',
+        '{"base":[],"left":[1],"right":[2],"arrays":[{"path":"","merge":"set"}]}',
         '{"base":"{","left":"1","right":"1","json_text":true}',
         '{"base":{},"left":"1","right":"1","json_text":true}',
         f'{{"base":{_DEEP},"left":1,"right":1}}',
@@ -66,6 +68,7 @@ _EDGES = {
         '{"versions":[{"id":"a","clock":{},"document":1},{"id":"b","clock":{"b":1}}]}',
         '{"versions":[{"id":"a","clock":{}},{"id":"a","clock":{"b":1}}]}',
         '{"versions":[]}',
+        '{"versions":[{"id":"a","document":1}],"base":0,"arrays":[]}',
     ],
 }
 
@@ -87,8 +90,10 @@ def values_or_texts(random, **documents):
 
 def _merge_options(random):
     options = {}
-    if rules := random.choice([[], [KEYED], SETS, *[[KEYED, *SETS]] * 5]):
-        options["arrays"] = rules
+    if rules := random.choice([[], [], [KEYED], SETS, *[[KEYED, *SETS]] * 4]):
+        options["rules"] = rules
+    if random.random() < 0.25:
+        options["preset"] = "generic"
     if random.random() < 0.4:
         options["include_preview"] = False
     return options
@@ -155,7 +160,9 @@ def _compare(random):
 
 def _diff(random):
     source = board(random)
-    return values_or_texts(random, source=source, target=edited(random, source, 4))
+    options = dict.fromkeys(random.sample(["by_id", "include_old", "ignore_order"], 2), True)
+    documents = values_or_texts(random, source=source, target=edited(random, source, 4))
+    return documents | random.choice([{}, options])
 
 
 def _operations(random):
@@ -171,14 +178,15 @@ def _operations(random):
 
 
 def _patch(random):
-    return values_or_texts(random, document=board(random), patch=_operations(random))
+    arguments = values_or_texts(random, document=board(random), patch=_operations(random))
+    return arguments | random.choice([{}, {}, {"create_parents": True}])
 
 
 _MAKERS = {
-    "merge_json": (_merge, 110),
+    "merge_json": (_merge, 150),
     "resolve_json_pointers": (_resolve, 8),
     "compare_vector_clocks": (_compare, 10),
-    "diff_json": (_diff, 12),
-    "apply_json_patch": (_patch, 20),
+    "diff_json": (_diff, 24),
+    "apply_json_patch": (_patch, 40),
     "reconcile_versions": (history, 45),
 }

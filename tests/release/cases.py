@@ -1,4 +1,4 @@
-"""The recorded cases of every release, and the corrections that let a result differ."""
+"""The recorded cases of the last release, and the marks that let a result differ."""
 
 import json
 from dataclasses import dataclass
@@ -7,10 +7,11 @@ from pathlib import Path
 from tests.release import running
 from tests.release.comparison import load, result_breaks
 
-RELEASES = ["da5fdcc", "b505be3"]
-"""Their commits, oldest first."""
+RELEASES = ["da5fdcc", "b505be3", "bf141b0"]
+"""The commits of all releases, oldest first. Only the last is recorded."""
 RECORDED = Path(__file__).with_name("recorded")
 CORRECTED = Path(__file__).with_name("corrected")
+HOW_TO_MARK = 'If that is meant: python -m tests.release.correct "The reason." {}'
 
 RUNNERS = {
     "calls": running.call_tool,
@@ -18,13 +19,11 @@ RUNNERS = {
     "commands": running.run_command,
     "file_tools": running.call_file_tool,
     "git_setups": running.set_up_git,
-    "git_merges": running.merge_branches,
 }
 
 
 @dataclass(frozen=True)
 class Case:
-    release: str
     kind: str
     line: int
     given: dict
@@ -32,7 +31,7 @@ class Case:
 
     @property
     def name(self):
-        return f"{self.release}-{self.kind}-{self.line}"
+        return f"{self.kind}-{self.line}"
 
     @property
     def correction_file(self):
@@ -42,6 +41,10 @@ class Case:
     def correction(self):
         path = self.correction_file
         return json.loads(path.read_text()) if path.exists() else None
+
+    @property
+    def expected(self):
+        return self.correction["result"] if self.correction else self.released
 
     def run(self):
         return RUNNERS[self.kind](**self.given)
@@ -75,10 +78,10 @@ def problems(case, now, correction):
 
 
 def _read_cases():
-    for path in sorted(RECORDED.glob("*/*.jsonl")):
+    for path in sorted(RECORDED.glob("*.jsonl")):
         for line, record in enumerate(map(json.loads, path.read_text().splitlines()), 1):
             given = record.pop("given")
-            yield Case(path.parent.name, path.stem, line, given, record)
+            yield Case(path.stem, line, given, record)
 
 
 CASES = {case.name: case for case in _read_cases()}

@@ -3,7 +3,7 @@
 from tests.release.calls import TWO_HEADS, history
 from tests.release.documents import board, edited, saved, text
 from tests.release.rule_calls import COMMENTED, LOGS
-from tests.release.running import CHECKOUT, set_up_git
+from tests.release.running import CHECKOUT
 
 _SIDES = ("base", "left", "right")
 _RULES = """[
@@ -89,6 +89,8 @@ def _on_boards(random):
         "clocks early late",
         "diff doc new",
         "diff doc doc",
+        "diff doc new --by-id --include-old",
+        "diff doc new --ignore-order",
         "patch doc adds",
         "patch doc fails",
         "reconcile history",
@@ -106,6 +108,8 @@ def _on_sides(command, texts, flags, suffix=""):
 
 def _merges_with_rules():
     yield _on_sides("merge", _PACKAGES, "--auto")
+    yield _on_sides("merge", _PACKAGES, "--preset npm")
+    yield _on_sides("merge", _NOTEBOOKS, "--preset notebook")
     yield _on_sides("merge", ["{}", '{"a": {"x": 1}}', '{"a": {"y": 2}}'], "--auto")
     yield _on_sides("merge", ['["a"]', '["a", "b"]', '["a", "c"]'], "--auto --take /1:1=both")
     yield _on_sides("merge", _COLLIDING, "--auto --json")
@@ -180,12 +184,18 @@ def file_tool_calls():
     for tool, arguments in [
         ("read_json_file", {"file": "doc.json", "pointers": ["", "/list/1", "/none"]}),
         ("read_json_file", {"file": "log.jsonl", "pointers": ["/0/id"]}),
+        ("read_json_file", {"file": "doc.json", "query": "$.list[?@ > 1]"}),
+        ("read_json_file", {"file": "doc.json", "outline": True}),
         ("read_json_file", {"file": "missing.json", "pointers": [""]}),
         ("read_json_file", {"file": "a/../doc.json", "pointers": [""]}),
         ("patch_json_file", {"file": "doc.json", "patch": [adds]}),
         ("patch_json_file", {"file": "doc.json", "patch": [adds, adds | {"path": "/x/y"}]}),
         ("patch_json_file", {"file": "log.jsonl", "patch": [adds | {"path": "/-"}]}),
         ("patch_json_file", {"file": "missing.json", "patch": [adds]}),
+        (
+            "patch_json_file",
+            {"file": "missing.json", "patch": [adds], "create": True, "create_parents": True},
+        ),
     ]:
         yield {"tool": tool, "arguments": arguments, "files": files}
 
@@ -205,16 +215,8 @@ def file_tool_calls():
 GIT_SETUPS = [
     {"flags": [], "files": {}},
     {"flags": ["--rules", "rules"], "files": {"rules": _RULES}},
+    {"flags": ["--preset", "npm"], "files": {}},
     {"flags": [], "files": {".gitattributes": "*.png binary\r\npackage-lock.json merge=ours"}},
     {"flags": [], "files": {".gitattributes": "*.ipynb merge=jupyternotebook\n"}},
 ]
 """The arguments of `set_up_git`."""
-
-
-def git_merges():
-    """The arguments of `merge_branches`, with what the release's own `git-setup` wrote."""
-    versions = {"a.json": _COUNTS, "b.jsonl": LOGS[0], "c.jsonc": COMMENTED[0]}
-    for setup in GIT_SETUPS[:2]:
-        written = set_up_git(**setup)
-        files = setup["files"] | {".gitattributes": written["attributes"]}
-        yield {"config": written["config"], "files": files, "versions": versions}

@@ -55,8 +55,10 @@ def _type_breaks(old, new, path, is_input):
         if was != now and not raised:
             yield f"{path} had {word} {was!r}, and has {now!r}"
 
-    if ("enum" in old) != ("enum" in new) or not {*old.get("enum", ())} <= {*new.get("enum", ())}:
-        yield f"{path} was one of {old.get('enum')}, and is one of {new.get('enum')}"
+    if ("enum" in old) != ("enum" in new):
+        yield f"{path} {'is no longer' if 'enum' in old else 'is now'} one of a list of values"
+    elif "enum" in old:
+        yield from (f"{path} is never {each!r}" for each in old["enum"] if each not in new["enum"])
 
     required, now_required = set(old.get("required", ())), set(new.get("required", ()))
     if is_input:

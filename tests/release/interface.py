@@ -6,7 +6,12 @@ from inspect import isfunction, signature
 
 import agent_tools
 from agent_tools.cli.parser import build_parser
+from tests.release.cases import CORRECTED, RECORDED
+from tests.release.comparison import interface_breaks
 from tests.release.running import SITES, ask_on_stdio, call_mcp, request, synthesize
+
+MARKS = CORRECTED / "interface"
+"""Each file has a `reason`, and for each part the `differences` that this reason allows."""
 
 _WORDING = {"description", "summary", "title", "example", "examples", "info", "externalDocs"}
 
@@ -154,3 +159,17 @@ PARTS = {
     "stack_with_every_setting": partial(stack, _EVERY_SETTING),
     "stack_with_platform_settings": partial(stack, _PLATFORM_SETTINGS),
 }
+
+
+def released(part):
+    return json.loads((RECORDED / f"{part}.json").read_text())
+
+
+def differences(part):
+    """What this part of the interface has lost or changed since the release."""
+    return set(interface_breaks(released(part), PARTS[part]()))
+
+
+def marked(part):
+    marks = [json.loads(path.read_text()) for path in MARKS.glob("*.json")]
+    return {line for mark in marks for line in mark["differences"].get(part, ())}

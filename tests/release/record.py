@@ -1,7 +1,7 @@
 """Records a release. Run it from this repository's root, with the Python of the release's checkout:
 
 make -C CHECKOUT app-setup
-CHECKOUT/.venv/bin/python -m tests.release.record COMMIT
+CHECKOUT/.venv/bin/python -m tests.release.record
 """
 
 import json
@@ -11,7 +11,7 @@ from random import Random
 
 from tests.release.calls import tool_calls
 from tests.release.cases import RECORDED, RELEASES, RUNNERS
-from tests.release.commands import GIT_SETUPS, command_calls, file_tool_calls, git_merges
+from tests.release.commands import GIT_SETUPS, command_calls, file_tool_calls
 from tests.release.interface import PARTS
 from tests.release.rule_calls import FUNCTION_CALLS, rule_calls
 from tests.release.running import CHECKOUT
@@ -25,27 +25,26 @@ def _givens(random, scale):
         "commands": command_calls(random),
         "file_tools": file_tool_calls(),
         "git_setups": GIT_SETUPS,
-        "git_merges": git_merges(),
     }
 
 
 def main():
     parser = ArgumentParser(description=__doc__, formatter_class=RawDescriptionHelpFormatter)
-    parser.add_argument("commit", choices=RELEASES[-1:], help="the last of RELEASES in cases.py")
     parser.add_argument("--scale", type=int, default=1, help="times as many calls, for one trial")
     parser.add_argument("--only-calls", action="store_true", help="leave the interface as it is")
     options = parser.parse_args()
     logging.disable(logging.INFO)  # the handlers log each call
 
-    folder = RECORDED / options.commit
-    folder.mkdir(exist_ok=True)
-    for kind, givens in _givens(Random(options.commit), options.scale).items():
+    RECORDED.mkdir(exist_ok=True)
+    for kind, givens in _givens(Random(RELEASES[-1]), options.scale).items():
         records = [{"given": given} | RUNNERS[kind](**given) for given in givens]
-        (folder / f"{kind}.jsonl").write_text("".join(json.dumps(each) + "\n" for each in records))
+        (RECORDED / f"{kind}.jsonl").write_text(
+            "".join(json.dumps(each) + "\n" for each in records)
+        )
     if not options.only_calls:
         for name, describe in PARTS.items():
-            (folder / f"{name}.json").write_text(json.dumps(describe(), indent=1) + "\n")
-    print(f"Recorded {CHECKOUT} in {folder}")
+            (RECORDED / f"{name}.json").write_text(json.dumps(describe(), indent=1) + "\n")
+    print(f"Recorded {CHECKOUT} in {RECORDED}")
 
 
 if __name__ == "__main__":

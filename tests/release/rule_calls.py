@@ -19,6 +19,7 @@ _STATE = {
     "price": 9,
     "first": 0,
     "last": 0,
+    "needs": "^1.2.0",
 }
 
 
@@ -66,6 +67,7 @@ _FIELDS = {
     "price": ({"merge": "min"}, _any_number),
     "first": ({"merge": "left"}, _any_number),
     "last": ({"merge": "right"}, _any_number),
+    "needs": ({"merge": "version"}, lambda random, _: f"^1.{random.randint(3, 9)}.0"),
 }
 """Each field's rule, and how an agent edits it."""
 
@@ -105,6 +107,21 @@ _UNSUITED = [
     ("newest", "0", "1", "2"),
 ]
 
+_CARD = '{"id":1,"s":"todo"}'
+_EVERYWHERE = [
+    ("delete", '{"a":1}', "{}", '{"a":2}'),
+    ("sorted", '{"a":1,"m":1,"z":1}', '{"a":1,"d":1,"m":1,"z":1}', '{"a":1,"b":1,"m":1,"z":1}'),
+    *(
+        ("moves", f'{{"a":[{_CARD}],"b":[],"c":[]}}', f'{{"a":[],"b":[{_CARD}],"c":[]}}', right)
+        for right in [
+            '{"a":[{"id":1,"s":"done"}],"b":[],"c":[]}',
+            f'{{"a":[],"b":[],"c":[{_CARD}]}}',
+            '{"a":[],"b":[],"c":[]}',
+        ]
+    ),
+]
+"""A rule for every path, which is followed by `sequence`, and texts on which it decides."""
+
 _SETTINGS = '// Settings\n{\n  // How many\n  "n": 1, // at most\n  "list": [1, 2,],\n  "z": 0\n}\n'
 COMMENTED = [
     [_SETTINGS, _SETTINGS.replace(*left), _SETTINGS.replace(*right)]
@@ -131,7 +148,7 @@ FUNCTION_CALLS = [
     "merge_json(0.1, 0.2, 0.3, rules=[{'path': '', 'merge': 'counter'}])",
     "merge_json(0, 0.1 + 0.2, 100.5, rules=[{'path': '', 'merge': 'counter'}])",
     "merge_json(0, Decimal('1e-20'), 1, rules=[{'path': '', 'merge': 'counter'}])",
-    "merge_json([], [1], [2], arrays=[{'path': '', 'merge': 'set'}])",
+    "merge_json([], [1], [2], rules=[{'path': '', 'merge': 'set'}])",
     "merge_json({}, [{'op': 'add', 'path': '/a', 'value': 1}], [], as_patches=True)",
     "merge_json('[1] // a', '[1.0] // a', '[1] // b', syntax='jsonc')",
     "merge_json(1, 2, 3, theirs=4)",
@@ -212,6 +229,9 @@ def _sides(texts):
 def _at_the_root():
     for kind, *texts in [*(("sequence", *each) for each in _SEQUENCES), *_UNSUITED]:
         rules = [{"path": "", "merge": kind}]
+        yield "merge_json", _sides(texts) | {"json_text": True, "rules": rules}
+    for kind, *texts in _EVERYWHERE:
+        rules = [{"path": "/**", "merge": each} for each in (kind, "sequence")]
         yield "merge_json", _sides(texts) | {"json_text": True, "rules": rules}
     both = {"resolutions": [{"path": "/2:2", "take": "both"}], "json_text": True}
     everywhere = {"rules": [{"path": "/**", "merge": "sequence"}]}

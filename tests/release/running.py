@@ -144,10 +144,12 @@ def _git(*arguments, check=True):
     return subprocess.run(["git", *author, *arguments], capture_output=True, text=True, check=check)
 
 
-def set_up_git(flags, files):
+def set_up_git(flags, files, config=None):
     """What `git-setup` writes, but for the command's path and the labels that newer gits get."""
     with _in_a_new_folder():
         _git("init")
+        for key, value in (config or {}).items():
+            _git("config", key, value)
         _write(files)
         status = _main(["git-setup", *flags])["status"]
         listed = _git("config", "--get-regexp", r"^merge\..*\.(driver|recursive)$").stdout
@@ -180,6 +182,11 @@ def merge_branches(config, files, versions):
 
 def synthesize(settings):
     """The stack's name and template, with these settings in cdk.json."""
+    return _synthesize(json.dumps(settings))
+
+
+@cache
+def _synthesize(settings_text):
     with TemporaryDirectory() as folder:
         # With only Node on PATH the layer gets no bytecode, which is most of a synth's time.
         Path(folder, "node").symlink_to(shutil.which("node"))
@@ -187,7 +194,7 @@ def synthesize(settings):
         variables = {
             "PATH": folder,
             "CDK_OUTDIR": str(Path(folder, "cdk.out")),
-            "CDK_CONTEXT_JSON": json.dumps(context | {"agent_tools": settings}),
+            "CDK_CONTEXT_JSON": json.dumps(context | {"agent_tools": json.loads(settings_text)}),
         }
         done = subprocess.run(
             [sys.executable, "-m", "infra.app"],

@@ -6,25 +6,26 @@ from dataclasses import replace
 
 import pytest
 
-from tests.release.cases import CASES, CORRECTED, RECORDED, RELEASES, problems
+from tests.release.cases import CASES, CORRECTED, HOW_TO_MARK, RECORDED, problems
 from tests.release.comparison import load, result_breaks
 from tests.release.running import SITES, call_mcp, call_tool
 
-LATEST = [case for case in CASES.values() if (case.release, case.kind) == (RELEASES[-1], "calls")]
-ANSWERED = [case for case in LATEST if case.released["status"] == 200]
-TOOLS = json.loads((RECORDED / RELEASES[-1] / "tools.json").read_text())
+CALLS = [case for case in CASES.values() if case.kind == "calls"]
+ANSWERED = [case for case in CALLS if case.released["status"] == 200]
+STILL_ANSWERED = [case for case in ANSWERED if case.expected["status"] == 200]
+TOOLS = json.loads((RECORDED / "tools.json").read_text())
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_a_case_is_answered_as_released(name):
     case = CASES[name]
     found = list(problems(case, case.run(), case.correction))
-    assert not found, "\n".join([*found, f"Given: {case.given}"])
+    assert not found, "\n".join([*found, f"Given: {case.given}", HOW_TO_MARK.format(name)])
 
 
 @pytest.mark.parametrize("tool", SITES)
 def test_mcp_gives_the_same_results(tool):
-    for case in [case for case in ANSWERED if case.given["tool"] == tool][::5]:
+    for case in [case for case in STILL_ANSWERED if case.given["tool"] == tool][::5]:
         body = case.given["body"]
         reply = load(call_mcp("tools/call", f'{{"name":"{tool}","arguments":{body}}}'))["result"]
         for result in reply["structuredContent"], load(reply["content"][0]["text"]):
@@ -32,7 +33,7 @@ def test_mcp_gives_the_same_results(tool):
 
 
 def test_every_correction_names_a_case():
-    assert {path.stem for path in CORRECTED.glob("*")} <= CASES.keys()
+    assert {path.stem for path in CORRECTED.glob("*.json")} <= CASES.keys()
 
 
 @pytest.mark.parametrize(
@@ -51,7 +52,7 @@ def test_a_correction_allows_only_its_own_result(now, corrected, reason, passes)
     def result(merged):
         return {"status": 200, "reply": json.dumps({"merged": merged})}
 
-    case = replace(LATEST[0], released=result(1))
+    case = replace(CALLS[0], released=result(1))
     correction = corrected and {"reason": reason, "result": result(corrected)}
     assert (not list(problems(case, result(now), correction))) == passes
 
@@ -94,7 +95,7 @@ def test_the_recording_uses_every_argument():
 def test_every_rule_decides_some_recorded_results():
     rules = TOOLS["merge_json"]["inputSchema"]["properties"]["rules"]["anyOf"][0]
     for kind in rules["items"]["properties"]["merge"]["enum"]:
-        assert any(decides(kind, **case.given) for case in ANSWERED), kind
+        assert any(decides(kind, **case.given) for case in STILL_ANSWERED), kind
 
 
 def decides(kind, tool, body):
@@ -105,7 +106,7 @@ def decides(kind, tool, body):
         return False
     replies = [call_tool(tool, json.dumps(arguments | {"rules": each})) for each in (rules, others)]
     with_it, without_it = (json.loads(each["reply"]) for each in replies)
-    return with_it["merged"] != without_it["merged"]
+    return repr(with_it["merged"]) != repr(without_it["merged"])
 
 
 def reached(arguments, result):
@@ -119,7 +120,7 @@ def reached(arguments, result):
         yield "prefer"
     if len(result.get("heads", ())) > 2:
         yield "many heads, clean" if result["clean"] else "many heads, in conflict"
-    if "left" not in arguments or {"syntax", "as_patches", "rules"} & arguments.keys():
+    if "left" not in arguments or "cfg" not in str(arguments["base"]):
         return
     inputs = [arguments[name] for name in ("base", "left", "right")]
     output = result.get("preview", result["merged"])

@@ -1,14 +1,13 @@
 """The released interface may grow, but not shrink or change."""
 
-import json
 from functools import reduce
 from operator import getitem
 
 import pytest
 
-from tests.release.cases import RECORDED, RELEASES
+from tests.release.cases import HOW_TO_MARK
 from tests.release.comparison import interface_breaks
-from tests.release.interface import PARTS
+from tests.release.interface import PARTS, differences, marked, released
 
 GONE = object()
 MERGE = "merge_json inputSchema"
@@ -17,13 +16,9 @@ VERSIONS = "reconcile_versions inputSchema properties versions"
 CALL = "paths /sites/agent-json-merge/call post"
 
 
-def released(part):
-    return json.loads((RECORDED / RELEASES[0] / f"{part}.json").read_text())
-
-
 def breaks_after(part, place, value):
     changed = released(part)
-    *parents, name = place.split()
+    *parents, name = (int(step) if step == "0" else step for step in place.split())
     parent = reduce(getitem, parents, changed)
     if value is GONE:
         del parent[name]
@@ -34,10 +29,9 @@ def breaks_after(part, place, value):
 
 @pytest.mark.parametrize("part", PARTS)
 def test_the_interface_is_kept(part):
-    now, recordings = PARTS[part](), sorted(RECORDED.glob(f"*/{part}.json"))
-    assert recordings
-    for path in recordings:
-        assert list(interface_breaks(json.loads(path.read_text()), now)) == [], path
+    found, allowed = differences(part), marked(part)
+    assert found <= allowed, "\n".join([*sorted(found - allowed), HOW_TO_MARK.format(part)])
+    assert allowed <= found, "These are as released, so delete them from corrected/interface."
 
 
 @pytest.mark.parametrize(
@@ -46,12 +40,12 @@ def test_the_interface_is_kept(part):
         ("tools", "diff_json", GONE),
         ("tools", "diff_json annotations readOnlyHint", False),
         ("tools", f"{MERGE} properties prefer", GONE),
-        ("tools", f"{MERGE} properties prefer enum", ["left"]),
+        ("tools", f"{MERGE} properties prefer anyOf 0 enum", ["left"]),
         ("tools", f"{MERGE} properties include_preview default", False),
         ("tools", f"{MERGE} properties base anyOf", lambda types: types[:-1]),
-        ("tools", f"{MERGE} properties arrays maxItems", 99),
-        ("tools", f"{MERGE} properties arrays items properties key type", "integer"),
-        ("tools", f"{MERGE} properties arrays items properties key maxLength", 10),
+        ("tools", f"{MERGE} properties rules anyOf 0 maxItems", 99),
+        ("tools", f"{MERGE} properties rules anyOf 0 items properties path type", "integer"),
+        ("tools", f"{MERGE} properties rules anyOf 0 items properties path maxLength", 10),
         ("tools", f"{MERGE} required", lambda names: [*names, "prefer"]),
         ("tools", f"{RESULT} required", ["clean"]),
         ("tools", f"{RESULT} additionalProperties", False),
@@ -80,9 +74,8 @@ def test_a_break_is_noticed(part, place, value):
     [
         ("tools", "another_tool", {}),
         ("tools", f"{MERGE} properties another", {"type": "string"}),
-        ("tools", f"{MERGE} properties prefer", lambda old: {"anyOf": [old, {"type": "null"}]}),
+        ("tools", f"{MERGE} properties prefer anyOf", lambda old: [*old, {"type": "boolean"}]),
         ("tools", f"{MERGE} properties base anyOf", lambda old: [{"type": "integer"}, *old]),
-        ("tools", f"{MERGE} additionalProperties", GONE),
         ("tools", f"{VERSIONS} maxItems", 1000),
         ("tools", f"{VERSIONS} items required", ["id"]),
         ("tools", f"{RESULT} properties another", {"type": "string"}),
