@@ -45,7 +45,7 @@ def _by_type(schema):
     options = [shared | option for option in schema.get("anyOf", [{}])]
     if options == [{}]:
         options = _EVERY_TYPE
-    return {option.get("type", "anything"): option for option in options}
+    return {option.get("type") or option.get("$ref", "anything"): option for option in options}
 
 
 def _type_breaks(old, new, path, is_input):
