@@ -52,7 +52,7 @@ def test_real_calls_and_their_results_fit_the_schemas(name):
     takes = Draft202012Validator(described["requestBody"]["content"][JSON]["schema"])
     gives = Draft202012Validator(described["responses"]["200"]["content"][JSON]["schema"])
     calls = [case for case in CASES.values() if case.kind == "calls" and case.given["tool"] == name]
-    bodies = [call.given["body"] for call in calls if call.released["status"] == 200]
+    bodies = [call.given["body"] for call in calls if call.expected["status"] == 200]
     assert len(bodies) >= 10
     for body in bodies:
         result = json.loads(post(name, body)["body"])
