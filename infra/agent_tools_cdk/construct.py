@@ -20,8 +20,8 @@ from agent_tools.pages.deployment import (
     PAGES_CLOSED_VARIABLE,
 )
 from agent_tools.tools.catalog import TOOLS_VARIABLE
-from agent_tools.transport.observability import DEPLOYMENT_VARIABLE
-from agent_tools.transport.origins import ALLOWED_ORIGINS_VARIABLE, DOMAIN_VARIABLE
+from agent_tools.transport.lambdas import DEPLOYMENT_VARIABLE
+from agent_tools.transport.messages import ALLOWED_ORIGINS_VARIABLE, DOMAIN_VARIABLE
 from agent_tools.transport.routes import MCP_FUNCTION, PUBLIC_FUNCTION
 from agent_tools_cdk.alarms import Alarms
 from agent_tools_cdk.api import Api

@@ -10,7 +10,7 @@ from jsonpath import JSONPathError
 
 from agent_tools.core.limits import MAX_DEPTH
 from agent_tools.files import query
-from agent_tools.files.query.library import select
+from agent_tools.files.query.worker import select
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import json
 from random import Random
 
-from agent_tools.files.query.library import select
+from agent_tools.files.query.worker import select
 
 NOTHING = object()
 SCALARS = [0, 1, 1.0, 2.5, True, False, None, "", "a", "ab", "[1]"]

@@ -12,7 +12,7 @@ import jsonpointer
 from jsonpath import JSONPathError
 
 from agent_tools.files.git.driver import DriverOptions, merge_as_driver
-from agent_tools.files.query.library import select
+from agent_tools.files.query.worker import select
 from agent_tools.files.reading import File
 from tests.fuzz.edited import versions
 from tests.support.exact import dump, load, load_with_comments, strip_comments

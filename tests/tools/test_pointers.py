@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent_tools.core.near_keys import near_key
+from agent_tools.core.pointers.dead_ends import near_key
 from tests.support.exact import dump
 from tests.support.handlers import call, exact_call
 from tests.support.random_values import KEYS

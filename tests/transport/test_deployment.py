@@ -8,7 +8,7 @@ import pytest
 
 from agent_tools.pages.deployment import AUTH_VARIABLE, JWT_ISSUER_VARIABLE
 from agent_tools.tools.catalog import TOOLS_VARIABLE, tools_named
-from agent_tools.transport.origins import DOMAIN_VARIABLE
+from agent_tools.transport.messages import DOMAIN_VARIABLE
 from tests.support.handlers import CONTEXT, HOST, TOOL, event
 from tests.support.mcp_requests import request
 

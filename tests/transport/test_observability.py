@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from agent_tools.transport import observability
+from agent_tools.transport import lambdas
 from agent_tools.transport.http_call import tool_handler
-from agent_tools.transport.observability import DEPLOYMENT_VARIABLE, logger
+from agent_tools.transport.lambdas import DEPLOYMENT_VARIABLE, logger
 from tests.support.handlers import CONTEXT, TOOL, event, invoke, post, post_mcp
 from tests.support.mcp_requests import request
 
@@ -41,7 +41,7 @@ def test_one_log_line_and_one_set_of_metrics(emitted, send, transport, counter, 
 
     [declared] = metrics["_aws"]["CloudWatchMetrics"]
     assert declared["Namespace"] == "AgentTools"
-    assert declared["Dimensions"] == [["tool", "transport", "service"]]
+    assert declared["Dimensions"] == [["deployment", "tool"]]
     assert {metric["Name"]: metric["Unit"] for metric in declared["Metrics"]} == {
         "Duration": "Milliseconds",
         "RequestBytes": "Bytes",
@@ -51,7 +51,7 @@ def test_one_log_line_and_one_set_of_metrics(emitted, send, transport, counter, 
     }
 
 
-def test_each_metric_is_also_written_for_its_deployment(emitted, monkeypatch):
+def test_each_metric_is_written_for_its_deployment(emitted, monkeypatch):
     for name, tool in ("Staging", "diff_json"), ("Live", "merge_json"):
         monkeypatch.setenv(DEPLOYMENT_VARIABLE, name)
         post(tool, {})
@@ -62,11 +62,11 @@ def test_each_metric_is_also_written_for_its_deployment(emitted, monkeypatch):
     ]
     for metrics in written:
         [declared] = metrics["_aws"]["CloudWatchMetrics"]
-        assert declared["Dimensions"] == [["tool", "transport", "service"], ["deployment", "tool"]]
+        assert declared["Dimensions"] == [["deployment", "tool"]]
 
 
 def test_only_the_first_call_is_a_cold_start(emitted, monkeypatch):
-    monkeypatch.setattr(observability, "_requests_served", itertools.count())
+    monkeypatch.setattr(lambdas, "_requests_served", itertools.count())
     for _ in range(2):
         post("diff_json", {"source": 1, "target": 2})
     lines, metrics = emitted()

@@ -144,7 +144,9 @@ def test_absent_arguments_are_the_tools_to_refuse(arguments, version):
 def recorded(monkeypatch):
     """The replies as the log and the metrics are given them."""
     replies = []
-    monkeypatch.setattr(lambdas, "record", lambda _, request, reply, seconds: replies.append(reply))
+    monkeypatch.setattr(
+        lambdas, "_record", lambda _, request, reply, seconds: replies.append(reply)
+    )
     return replies
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from agent_tools.core.limits import MAX_REQUEST_BYTES
 from agent_tools.tools.catalog import TOOLS
-from agent_tools.transport.origins import ALLOWED_ORIGINS_VARIABLE
+from agent_tools.transport.messages import ALLOWED_ORIGINS_VARIABLE
 from tests.support.handlers import HOST
 from tests.support.mcp_requests import (
     CLOCKS,

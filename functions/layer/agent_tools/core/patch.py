@@ -1,14 +1,13 @@
 """Applying a JSON Patch (RFC 6902), all or nothing."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from os.path import commonprefix
 from typing import Literal, NamedTuple, TypeAlias, cast
 
 from agent_tools.core.errors import MAX_MESSAGE
 from agent_tools.core.limits import MAX_DEPTH, Budget, too_deep
-from agent_tools.core.mismatch import explain_mismatch
-from agent_tools.core.phrases import clip
+from agent_tools.core.phrases import clip, describe, quote
 from agent_tools.core.pointers import (
     IdIndex,
     Keys,
@@ -21,14 +20,22 @@ from agent_tools.core.pointers import (
     value_at,
 )
 from agent_tools.core.text.writing import write
-from agent_tools.core.values import Json, canonical_number, children, depth, equal
+from agent_tools.core.values import (
+    ABSENT,
+    Json,
+    MaybeJson,
+    canonical_number,
+    children,
+    depth,
+    equal,
+)
 
 Op: TypeAlias = Literal["add", "remove", "replace", "move", "copy", "test"]
 PatchCode: TypeAlias = Literal[PointerCode, "test_failed", "invalid_move"]
 
 _BUILT = "The document that the patch builds"
 _NO_PARENTS = 'no parent is made for an index, an id, or a "-" that is not last'
-_DIGITS = re.compile("[0-9]+")
+_ALWAYS_SHOWN = 30  # characters at the start of a string that `describe` does not cut
 
 
 class Operation(NamedTuple):
@@ -45,6 +52,9 @@ class Edit(NamedTuple):
     path: Keys
     source: Keys
     value: Json = None
+    """The value that came to `path`."""
+    old: MaybeJson = ABSENT
+    """The value that was removed or overwritten there, if any."""
 
 
 class Patched(NamedTuple):
@@ -66,12 +76,12 @@ def apply_patch(
 ) -> Patched:
     """The given document is left as it is, and copies are paid from `budget`."""
     editor = _Editor(document, budget, create_parents)
-    edits: list[Edit] = []
-    for index, operation in enumerate(operations):
+    edits = editor.edits
+    for operation in operations:
         try:
-            edits.append(editor.apply(operation, index))
+            edits.append(editor.apply(operation))
         except PointerError as error:
-            raise PatchError(error.code, error.message + _shift_note(error, edits), index) from None
+            raise editor.failure(error.code, error.message + _shift_note(error, edits)) from None
     _check_depth(editor.document)
     return Patched(editor.document, edits)
 
@@ -105,42 +115,45 @@ def _in_new_parents(value: Json, tokens: list[str]) -> Json:
 
 def _can_make_parents(tokens: list[str]) -> bool:
     """Digits or an id may mean an element or a name, and only the last token may append."""
-    return "-" not in tokens[:-1] and not any("=" in t or _DIGITS.fullmatch(t) for t in tokens)
+    return "-" not in tokens[:-1] and not any("=" in t or t.isdecimal() for t in tokens)
 
 
 class _Editor:
-    """Copies a container when first changing it, so a copy operation itself takes no memory."""
+    """Applies operations. It copies a container when it first changes it, and shares the rest."""
 
     def __init__(self, document: Json, budget: Budget, create_parents: bool) -> None:
         self.document = document
+        self.edits: list[Edit] = []
         self._budget = budget
         self._create_parents = create_parents
         self._ids = IdIndex(budget.effort)
         self._owned: dict[int, Json] = {}  # by id; holding each keeps its id from being reused
         self._canonical = cache(canonical_number)  # one huge number may be tested many times
 
-    def apply(self, operation: Operation, index: int) -> Edit:
+    def failure(self, code: PatchCode, message: str) -> PatchError:
+        return PatchError(code, message, operation_index=len(self.edits))
+
+    def apply(self, operation: Operation) -> Edit:
         path = split(operation.path)
         match operation.op:
             case "add":
                 keys, value = self._locate_addition(path, operation.value)
-                self._add(keys, value)
-                return Edit("add", keys, [], value)
+                return Edit("add", keys, [], value, self._add(keys, value))
             case "replace":
-                self._set(keys := self._locate(path), operation.value)
-                return Edit("replace", keys, [], operation.value)
+                keys = self._locate(path)
+                return Edit("replace", keys, [], operation.value, self._set(keys, operation.value))
             case "remove":
-                self._remove(keys := self._locate(path))
-                return Edit("remove", keys, [])
+                keys = self._locate(path)
+                return Edit("remove", keys, [], old=self._remove(keys))
             case "copy":
                 source = self._locate(split(operation.source))
                 value = self._share(value_at(self.document, source))
-                self._add(keys := self._locate(path, adding=True), value)
-                return Edit("copy", keys, source)
+                keys = self._locate(path, adding=True)
+                return Edit("copy", keys, source, value, self._add(keys, value))
             case "move":
-                return self._move(split(operation.source), path, index)
+                return self._move(split(operation.source), path)
             case "test":
-                return self._test(path, operation.value, index)
+                return self._test(path, operation.value)
 
     def _locate(self, path: list[str], adding: bool = False) -> Keys:
         return locate(self.document, path, self._ids, adding)
@@ -158,16 +171,15 @@ class _Editor:
                 raise PointerError(error.code, error.token_index, message) from None
             return [*error.reached, missing], _in_new_parents(value, inside)
 
-    def _move(self, source: list[str], path: list[str], index: int) -> Edit:
+    def _move(self, source: list[str], path: list[str]) -> Edit:
         taken = self._locate(source)
         if self._leads_through(path, taken):
             if len(path) == len(taken):
                 return Edit("test", taken, [])
-            raise PatchError("invalid_move", f"{name_place(source)} cannot move into itself", index)
-        value = value_at(self.document, taken)
-        self._remove(taken)
-        self._add(keys := self._locate(path, adding=True), value)
-        return Edit("move", keys, taken)
+            raise self.failure("invalid_move", f"{name_place(source)} cannot move into itself")
+        value = self._remove(taken)
+        keys = self._locate(path, adding=True)
+        return Edit("move", keys, taken, value, self._add(keys, value))
 
     def _leads_through(self, path: list[str], place: Keys) -> bool:
         """Tokens do not show this, since one may name an element by index and another by id."""
@@ -176,37 +188,42 @@ class _Editor:
         except PointerError:
             return False
 
-    def _test(self, path: list[str], expected: Json, index: int) -> Edit:
+    def _test(self, path: list[str], expected: Json) -> Edit:
         keys = self._locate(path)
         found = value_at(self.document, keys)
         if not equal(found, expected, self._canonical):
-            raise PatchError("test_failed", explain_mismatch(path, found, expected), index)
+            raise self.failure("test_failed", _explain_mismatch(path, found, expected))
         return Edit("test", keys, [])
 
-    def _add(self, keys: Keys, value: Json) -> None:
+    def _add(self, keys: Keys, value: Json) -> MaybeJson:
+        """Like `_set` and `_remove`, it returns the value that went."""
         if not keys or not isinstance(index := keys[-1], int):
-            self._set(keys, value)
-            return
+            return self._set(keys, value)
         array = cast("list[Json]", self._open(keys[:-1]))
         array.insert(index, value)
         for column in self._ids.columns(array):
             column.insert(index, value)
+        return ABSENT
 
-    def _set(self, keys: Keys, value: Json) -> None:
+    def _set(self, keys: Keys, value: Json) -> MaybeJson:
         if not keys:
-            self.document = value
-            return
-        slots(self._open(keys[:-1]))[keys[-1]] = value
-        self._update_ids(keys if isinstance(keys[-1], int) else keys[:-1])
+            old, self.document = self.document, value
+            return old
+        parent, key = slots(self._open(keys[:-1])), keys[-1]
+        overwritten = parent[key] if isinstance(key, int) else parent.get(key, ABSENT)
+        parent[key] = value
+        self._update_ids(keys if isinstance(key, int) else keys[:-1])
+        return overwritten
 
-    def _remove(self, keys: Keys) -> None:
+    def _remove(self, keys: Keys) -> Json:
         parent, key = self._open(keys[:-1]), keys[-1]
-        del slots(parent)[key]
+        old = slots(parent).pop(key)
         if isinstance(key, int):
             for column in self._ids.columns(parent):
                 column.remove(key)
         else:
             self._update_ids(keys[:-1])
+        return old
 
     def _update_ids(self, changed: Keys) -> None:
         """If the value that changed is an element, it may have another id now."""
@@ -244,3 +261,37 @@ class _Editor:
             del self._owned[id(value)]
             for item in children(value):
                 self._disown(item)
+
+
+def _explain_mismatch(path: list[str], found: Json, expected: Json) -> str:
+    """Why a test failed, with the first place where the two values differ."""
+    message = f"{name_place(path)} is {describe(found)}, not equal to the value tested"
+    tokens, found_there, expected_there = next(_differences(found, expected))
+    if not tokens and found_there == describe(found):
+        return f"{message}, which is {expected_there}"
+    place = f"they first differ at {name_place(path + tokens)}, which" if tokens else "it"
+    return f"{message}; {place} is {found_there}, not {expected_there}"
+
+
+def _differences(found: MaybeJson, expected: MaybeJson) -> Iterator[tuple[list[str], str, str]]:
+    """Each place where two values differ, in the document's order, and what each has there."""
+    if isinstance(found, list) and isinstance(expected, list):
+        found, expected = ({str(i): each for i, each in enumerate(a)} for a in (found, expected))
+    if isinstance(found, dict) and isinstance(expected, dict):
+        for token in found | expected:
+            inside = _differences(found.get(token, ABSENT), expected.get(token, ABSENT))
+            for tokens, found_there, expected_there in inside:
+                yield [token, *tokens], found_there, expected_there
+        return
+    if equal(found, expected):
+        return
+    if isinstance(found, str) and isinstance(expected, str):
+        shared = len(commonprefix([found, expected]))  # noqa: RUF071 - these are no paths
+        if shared > _ALWAYS_SHOWN:
+            rest = f"a string with {quote(found[shared:])} after {shared:,} characters"
+            yield [], rest, quote(expected[shared:])
+    yield [], _describe(found), _describe(expected)
+
+
+def _describe(value: MaybeJson) -> str:
+    return "absent" if value is ABSENT else describe(value)

@@ -6,8 +6,7 @@ from enum import StrEnum
 from typing import Final, Self
 
 from agent_tools.tools.catalog import Tools
-from agent_tools.transport.messages import Request
-from agent_tools.transport.origins import own_origin
+from agent_tools.transport.messages import Request, own_origin
 
 AUTH_VARIABLE: Final = "AGENT_TOOLS_AUTH"
 """This variable holds one of `Auth`. If it is unset, calls need no credential."""

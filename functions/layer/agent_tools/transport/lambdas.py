@@ -1,13 +1,22 @@
-"""Makes a Lambda handler, for API Gateway's payload 2.0, of a function from request to reply."""
+"""Makes a Lambda handler, for API Gateway's payload 2.0, of a function from request to reply.
 
+The handler writes one log line and one set of metrics for each request. Nothing that a caller sent
+reaches either.
+"""
+
+import os
 from base64 import b64decode
 from collections.abc import Callable
+from itertools import count
 from time import perf_counter
-from typing import Any, TypeAlias
+from traceback import walk_tb
+from typing import Any, Final, TypeAlias
+
+from aws_lambda_powertools import Logger
+from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
 
 from agent_tools.core.values import collector_paused
 from agent_tools.transport.messages import Reply, Request, error_reply, internal_error
-from agent_tools.transport.observability import record
 
 Event: TypeAlias = dict[str, Any]
 Handler: TypeAlias = Callable[[Event, Any], dict[str, Any]]
@@ -28,7 +37,7 @@ def lambda_handler(
             reply = error_reply(internal_error(request.id))
             reply.fault = fault
         reply.tool = reply.tool or tool
-        record(transport, request, reply, perf_counter() - started)
+        _record(transport, request, reply, perf_counter() - started)
         return {"statusCode": reply.status, "headers": reply.headers, "body": reply.body.decode()}
 
     return handler
@@ -46,3 +55,56 @@ def _request(event: Event, context: Any) -> Request:
         if event.get("isBase64Encoded")
         else body.encode("utf-8", "surrogatepass"),
     )
+
+
+SERVICE: Final = "agent-tools"
+METRICS_NAMESPACE: Final = "AgentTools"
+DEPLOYMENT_VARIABLE: Final = "AGENT_TOOLS_DEPLOYMENT_NAME"
+"""Tells this deployment's metrics from those of the others in its account."""
+
+logger = Logger(service=SERVICE, location=None, xray_trace_id=None)
+_requests_served = count()
+
+
+def _record(transport: str, request: Request, reply: Reply, seconds: float) -> None:
+    milliseconds = round(seconds * 1000, 3)
+    cold_start = next(_requests_served) == 0
+    facts = {
+        "tool": reply.tool or "none",
+        "transport": transport,
+        "outcome": reply.outcome,
+        "status": reply.status,
+        "request_bytes": len(request.body),
+        "reply_bytes": len(reply.body),
+        "duration_ms": milliseconds,
+        "cold_start": cold_start,
+        "request_id": request.id,
+    }
+    if reply.tool:  # each metric is billed by the month, so only tools get them
+        metrics = EphemeralMetrics(namespace=METRICS_NAMESPACE)
+        metrics.add_dimension("deployment", os.environ.get(DEPLOYMENT_VARIABLE, "local"))
+        metrics.add_dimension("tool", reply.tool)
+        metrics.add_metric("Duration", MetricUnit.Milliseconds, milliseconds)
+        metrics.add_metric("RequestBytes", MetricUnit.Bytes, len(request.body))
+        metrics.add_metric("ReplyBytes", MetricUnit.Bytes, len(reply.body))
+        if reply.outcome != "ok":
+            metrics.add_metric("Errors", MetricUnit.Count, 1)
+        if cold_start:
+            metrics.add_metric("ColdStart", MetricUnit.Count, 1)
+        for name in "transport", "outcome", "request_id":
+            metrics.add_metadata(name, facts[name])
+        metrics.flush_metrics()
+
+    # The line is logged last, because the logger also flushes the metrics' line.
+    if reply.fault is None:
+        logger.info("call", extra=facts)
+    else:
+        logger.error("call", extra=facts | _locate(reply.fault))
+
+
+def _locate(fault: Exception) -> dict[str, object]:
+    """Where a bug struck. Its message stays out, since it may quote the caller."""
+    frames = [
+        f"{frame.f_globals.get('__name__')}:{line}" for frame, line in walk_tb(fault.__traceback__)
+    ]
+    return {"fault": type(fault).__name__, "fault_frames": frames[-10:]}

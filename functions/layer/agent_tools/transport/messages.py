@@ -1,5 +1,6 @@
-"""Requests and replies, and the size limits that Lambda puts on them."""
+"""Requests and replies: the limits that Lambda puts on them, and the origins that may send them."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
@@ -87,3 +88,28 @@ def method_not_allowed(allowed: str, purpose: str = "") -> Reply:
 def internal_error(request_id: str) -> ToolError:
     message = f"This is a bug in Agent Tools. Please report it, with the request id {request_id}."
     return ToolError("internal_error", message, request_id=request_id)
+
+
+ALLOWED_ORIGINS_VARIABLE: Final = "AGENT_TOOLS_ALLOWED_ORIGINS"
+"""Origins besides the deployment's own, separated by commas."""
+DOMAIN_VARIABLE: Final = "AGENT_TOOLS_DOMAIN"
+"""The deployment's custom domain, if it has one."""
+
+
+def origin_is_allowed(request: Request) -> bool:
+    origin = request.headers.get("origin")
+    if origin is None:
+        return True
+    others = os.environ.get(ALLOWED_ORIGINS_VARIABLE, "").split(",")
+    return origin in (_reached_origin(request), own_origin(request), *filter(None, others))
+
+
+def own_origin(request: Request) -> str:
+    """The origin to tell callers: the custom domain, or else the one that they reached."""
+    domain = os.environ.get(DOMAIN_VARIABLE)
+    return f"https://{domain}" if domain else _reached_origin(request)
+
+
+def _reached_origin(request: Request) -> str:
+    scheme = request.headers.get("x-forwarded-proto", "https")
+    return f"{scheme}://{request.headers.get('host', '')}"

@@ -27,7 +27,7 @@ from agent_tools.core.text.writing import verbatim, write
 from agent_tools.core.values import equal
 from agent_tools.tools.catalog import TOOLS, Tools
 from agent_tools.tools.shared.tool import Tool
-from agent_tools.transport.mcp.eras import LEGACY_VERSIONS
+from agent_tools.transport.mcp.protocol import LEGACY_VERSIONS
 from agent_tools.transport.messages import JSON_TYPE
 from agent_tools.transport.routes import MCP_FUNCTION, MCP_PATH, ROUTES, Route, routes
 

@@ -25,10 +25,10 @@ from agent_tools.core.merge.notices import find_notices, unused_rule_notices
 from agent_tools.core.phrases import clip, quote, quote_some
 from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import ABSENT
+from agent_tools.tools.compare_vector_clocks import ClockResult, warn_of_large_counters
 from agent_tools.tools.reconcile_versions.arguments import ReconcileArguments
 from agent_tools.tools.reconcile_versions.report import MergeFields, report_merge
 from agent_tools.tools.shared.call import Call, Result
-from agent_tools.tools.shared.clocks import ClockResult, warn_of_large_counters
 from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.merging import as_warnings, blaming_arguments
 from agent_tools.tools.shared.options import read_resolutions

@@ -14,6 +14,7 @@ from pydantic import (
 from agent_tools.core.merge.settling import Resolution
 from agent_tools.core.phrases import describe, quote
 from agent_tools.core.values import ABSENT
+from agent_tools.tools.compare_vector_clocks import ClockArgument
 from agent_tools.tools.shared.arguments import (
     Arguments,
     AtMost,
@@ -21,7 +22,6 @@ from agent_tools.tools.shared.arguments import (
     InvalidPartsError,
     JsonText,
 )
-from agent_tools.tools.shared.clocks import ClockArgument
 from agent_tools.tools.shared.merging import IncludePreview
 from agent_tools.tools.shared.options import ResolutionArgument, RuleOptions
 

@@ -105,16 +105,17 @@ class AtMost:
         return given
 
 
-def validate(model: type[Model], given: object, limits: Limits) -> Model:
+def validate(model: type[Model], given: object, limits: Limits, at: str = "") -> Model:
+    """Raises the error `invalid_arguments`, whose paths start with `at`."""
     try:
         return model.model_validate(given, context=limits)
     except ValidationError as error:
         failures = error.errors(include_url=False)[:MAX_DETAILS]
-        raise invalid_arguments([p for failure in failures for p in _problems(failure)]) from None
+        raise invalid_arguments([p for each in failures for p in _problems(each, at)]) from None
 
 
-def _problems(failure: ErrorDetails) -> Iterator[tuple[str, str]]:
-    path = pointers.join(map(str, failure["loc"]))
+def _problems(failure: ErrorDetails, at: str) -> Iterator[tuple[str, str]]:
+    path = at + pointers.join(map(str, failure["loc"]))
     kind, context = failure["type"], failure.get("ctx", {})
     cause = context.get("error")
     if isinstance(cause, InvalidPartsError):

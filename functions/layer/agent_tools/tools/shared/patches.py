@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, NotRequired, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, RootModel, model_validator
 from typing_extensions import TypedDict
 
 from agent_tools.core import pointers
@@ -13,7 +13,6 @@ from agent_tools.core.phrases import describe
 from agent_tools.core.text.writing import verbatim, write, write_text
 from agent_tools.core.values import ABSENT, Json
 from agent_tools.tools.shared.arguments import (
-    Arguments,
     AtMost,
     Document,
     InvalidPartsError,
@@ -46,15 +45,10 @@ class OperationArgument(BaseModel):
         return self
 
 
-Operations = Annotated[list[OperationArgument], AtMost("operations")]
+class _Patch(RootModel[Annotated[list[OperationArgument], AtMost("operations")]]):
+    """A patch is validated apart from the other arguments, since it may first be read as text."""
 
-
-class _Patches(Arguments):
-    """The arguments that can hold a patch. They are validated late, once any text is read."""
-
-    patch: Operations = Field(default_factory=list)
-    left: Operations = Field(default_factory=list)
-    right: Operations = Field(default_factory=list)
+    model_config = ConfigDict(strict=True, defer_build=True)
 
 
 def read_patch(argument: Json, name: str, form: Form, call: Call) -> list[Operation]:
@@ -64,9 +58,7 @@ def read_patch(argument: Json, name: str, form: Form, call: Call) -> list[Operat
         advice = 'Send an array of operations, or pass "json_text": true.'
         raise invalid_argument(f"/{name}", f"Got {describe(argument)}. {advice}")
     given = Form.strict(is_text).read(argument, f"/{name}", call, LEVELS_AROUND_VALUES)
-    if given.value is None:  # which would pass for an argument that was left out
-        raise invalid_argument(f"/{name}", "Got null. Send an array.")
-    steps = getattr(validate(_Patches, {name: given.value}, call.limits), name)
+    steps = validate(_Patch, given.value, call.limits, f"/{name}").root
     return [Operation(step.op, step.path, step.source, step.value) for step in steps]
 
 

@@ -5,11 +5,15 @@ from functools import partial
 
 from agent_tools.tools.catalog import Tools
 from agent_tools.transport.lambdas import Handler, lambda_handler
-from agent_tools.transport.mcp.eras import error_reply
-from agent_tools.transport.mcp.jsonrpc import INVALID_REQUEST, RpcError
+from agent_tools.transport.mcp.protocol import INVALID_REQUEST, RpcError, error_reply
 from agent_tools.transport.mcp.server import answer
-from agent_tools.transport.messages import Reply, Request, method_not_allowed, not_found
-from agent_tools.transport.origins import origin_is_allowed
+from agent_tools.transport.messages import (
+    Reply,
+    Request,
+    method_not_allowed,
+    not_found,
+    origin_is_allowed,
+)
 from agent_tools.transport.routes import MCP_FUNCTION, MCP_PURPOSE, routes
 
 

@@ -15,11 +15,10 @@ from agent_tools.core.text.writing import verbatim, write, write_text
 from agent_tools.core.values import Json
 from agent_tools.tools.shared.call import Call
 from agent_tools.tools.shared.tool import BaseTool
-from agent_tools.transport.mcp import eras, jsonrpc
-from agent_tools.transport.mcp.instructions import instructions
-from agent_tools.transport.mcp.jsonrpc import RpcError, RpcRequest
-from agent_tools.transport.mcp.listing import definition
+from agent_tools.transport.mcp import protocol
+from agent_tools.transport.mcp.listing import definition, instructions
 from agent_tools.transport.mcp.outline import outline
+from agent_tools.transport.mcp.protocol import RpcError, RpcRequest
 from agent_tools.transport.messages import (
     REPLY_ROOM,
     STATUS,
@@ -44,7 +43,7 @@ _MODERN = {"resultType": "complete", "_meta": {"io.modelcontextprotocol/serverIn
 
 def answer(
     body: bytes,
-    headers: eras.Headers,
+    headers: protocol.Headers,
     tools: Sequence[BaseTool[Any]],
     request_id: str,
     overflow: Iterable[bytes] = (),
@@ -58,7 +57,7 @@ def answer(
             with suppress(ToolError):
                 outer_levels = read_body(outline(chain([body], overflow)))
                 return _Exchange(outer_levels, headers, tools, request_id, error).answer()
-        reply = eras.error_reply(_unreadable(error), headers)
+        reply = protocol.error_reply(_unreadable(error), headers)
         reply.outcome = error.code
         return reply
     except Exception as fault:
@@ -67,7 +66,7 @@ def answer(
 
 
 def _unreadable(error: ToolError) -> RpcError:
-    code = jsonrpc.PARSE_ERROR if error.code == "invalid_json" else jsonrpc.INVALID_REQUEST
+    code = protocol.PARSE_ERROR if error.code == "invalid_json" else protocol.INVALID_REQUEST
     status = STATUS[error.code] if error.code == "request_too_large" else 400
     return RpcError(status, code, error.message, error.as_json())
 
@@ -75,7 +74,7 @@ def _unreadable(error: ToolError) -> RpcError:
 @dataclass
 class _Exchange:
     body: Parsed
-    headers: eras.Headers
+    headers: protocol.Headers
     tools: Sequence[BaseTool[Any]]
     request_id: str
     over_limit: ToolError | None = None
@@ -92,9 +91,11 @@ class _Exchange:
         return self._message(self.body.value, REPLY_ROOM)
 
     def _batch(self, messages: list[Json]) -> Reply:
-        if not eras.allows_batches(self.headers) or not 0 < len(messages) <= MAX_BATCH:
+        if not protocol.allows_batches(self.headers) or not 0 < len(messages) <= MAX_BATCH:
             advice = f"A batch needs protocol version 2025-03-26, and 1 to {MAX_BATCH} messages."
-            return eras.error_reply(RpcError(400, jsonrpc.INVALID_REQUEST, advice), self.headers)
+            return protocol.error_reply(
+                RpcError(400, protocol.INVALID_REQUEST, advice), self.headers
+            )
         room = REPLY_ROOM - len(messages) * ROOM_PER_BATCHED_ANSWER
         replies = []
         for message in messages:
@@ -114,19 +115,19 @@ class _Exchange:
 
     def _message(self, message: Json, room: int) -> Reply:
         try:
-            request = jsonrpc.read_request(message)
+            request = protocol.read_request(message)
             return self._request(request, room) if request else Reply(202, headers={})
         except RpcError as error:
-            return eras.error_reply(error, self.headers, message)
+            return protocol.error_reply(error, self.headers, message)
         except Exception as fault:
             return _bug(fault, self.request_id, self.headers, message)
 
     def _request(self, request: RpcRequest, room: int) -> Reply:
-        modern = eras.is_modern(request.params, self.headers)
+        modern = protocol.is_modern(request.params, self.headers)
         if modern:
             if self._batched:
-                raise RpcError(400, jsonrpc.INVALID_REQUEST, "This version of MCP has no batches.")
-            eras.check_modern(request, self.headers)
+                raise RpcError(400, protocol.INVALID_REQUEST, "This version of MCP has no batches.")
+            protocol.check_modern(request, self.headers)
         era_fields = _MODERN if modern else {}
         if self.over_limit:
             if request.method != "tools/call":
@@ -139,7 +140,7 @@ class _Exchange:
                 listing = {"tools": [definition(tool) for tool in self.tools]}
                 return request.reply({**listing, **_CACHING, **_MODERN} if modern else listing)
             case "server/discover" if modern:
-                offer = {"supportedVersions": eras.VERSIONS, **self._offer()}
+                offer = {"supportedVersions": protocol.VERSIONS, **self._offer()}
                 return request.reply({**offer, **_CACHING, **_MODERN})
             case "initialize" if not modern:
                 handshake = _handshake(request.params.get("protocolVersion"))
@@ -147,7 +148,7 @@ class _Exchange:
             case "ping" if not modern:
                 return request.reply({})
         message = f"There is no method {quote(request.method)}."
-        raise RpcError(404 if modern else 200, jsonrpc.METHOD_NOT_FOUND, message)
+        raise RpcError(404 if modern else 200, protocol.METHOD_NOT_FOUND, message)
 
     def _offer(self) -> Fields:
         names = [tool.name for tool in self.tools]
@@ -158,9 +159,9 @@ class _Exchange:
         tool = next((tool for tool in self.tools if tool.name == name), None)
         if tool is None:
             names = ", ".join(tool.name for tool in self.tools)
-            raise RpcError(200, jsonrpc.INVALID_PARAMS, f"Unknown tool. Send as name: {names}.")
+            raise RpcError(200, protocol.INVALID_PARAMS, f"Unknown tool. Send as name: {names}.")
         if arguments is not None and not isinstance(arguments, dict):
-            raise RpcError(200, jsonrpc.INVALID_PARAMS, "Send arguments as an object.")
+            raise RpcError(200, protocol.INVALID_PARAMS, "Send arguments as an object.")
         try:
             result = write(tool.call(arguments or {}, Call(self.body, budget=self.budget)))
             content = {"content": _text(result.decode()), "structuredContent": verbatim(result)}
@@ -186,14 +187,14 @@ class _Exchange:
 
 
 def _handshake(requested: Json) -> Fields:
-    version = requested if requested in eras.LEGACY_VERSIONS else eras.LEGACY_VERSIONS[0]
+    version = requested if requested in protocol.LEGACY_VERSIONS else protocol.LEGACY_VERSIONS[0]
     return {"protocolVersion": version, "serverInfo": _SERVER_INFO}
 
 
-def _bug(fault: Exception, request_id: str, headers: eras.Headers, message: Json) -> Reply:
+def _bug(fault: Exception, request_id: str, headers: protocol.Headers, message: Json) -> Reply:
     error = internal_error(request_id)
-    failure = RpcError(STATUS[error.code], jsonrpc.INTERNAL_ERROR, error.message, error.as_json())
-    reply = eras.error_reply(failure, headers, message)
+    failure = RpcError(STATUS[error.code], protocol.INTERNAL_ERROR, error.message, error.as_json())
+    reply = protocol.error_reply(failure, headers, message)
     reply.outcome, reply.fault = error.code, fault
     return reply
 
