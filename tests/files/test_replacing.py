@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from agent_tools.files.errors import FileError
+from agent_tools.files import FileError
 from agent_tools.files.writing import turn_to_write, write_file
 from tests.support.server import COMMAND
 from tests.support.writers import check_that_no_edit_is_lost

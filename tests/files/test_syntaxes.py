@@ -3,8 +3,7 @@ import json
 import pytest
 
 from agent_tools.core.errors import ToolError
-from agent_tools.files.reading import File
-from agent_tools.files.syntaxes import parse_files, parse_for_git
+from agent_tools.files.reading import File, parse_files
 
 ONE, TWO, PRETTY = b'"a"\n', b'"a"\r\n\r\n"b"\r\n', b'[\n"a", // why\n]\n'
 
@@ -13,7 +12,8 @@ ONE, TWO, PRETTY = b'"a"\n', b'"a"\r\n\r\n"b"\r\n', b'[\n"a", // why\n]\n'
     ("files", "syntax", "values"),
     [
         ({"a.json": PRETTY, "b": ONE}, None, [["a"], "a"]),
-        ({"a.jsonl": ONE, "b.jsonl": PRETTY}, None, ["a", ["a"]]),
+        ({"a.jsonl": ONE, "b.jsonl": ONE}, None, [["a"], ["a"]]),
+        ({"a.jsonl": ONE, "b.jsonl": PRETTY}, "jsonc", ["a", ["a"]]),
         ({"a.jsonl": ONE, "b.NDJSON": TWO}, None, [["a"], ["a", "b"]]),
         ({"a.jsonl": ONE, "b.jsonl": b""}, None, [["a"], []]),
         ({"standard input": ONE, "b.jsonl": TWO}, None, [["a"], ["a", "b"]]),
@@ -27,24 +27,28 @@ def test_names_choose_the_syntax(files, syntax, values):
 
 
 @pytest.mark.parametrize(
-    ("path", "contents", "values"),
+    ("name", "data", "syntax"), [("a.jsonl", PRETTY, "jsonc"), ("a.json", TWO, "jsonl")]
+)
+def test_a_file_in_the_other_syntax_is_an_error_that_names_the_flag(name, data, syntax):
+    with pytest.raises(ToolError) as raised:
+        parse_files([File(name, data)])
+    assert f"--syntax {syntax}" in raised.value.message
+
+
+@pytest.mark.parametrize(
+    ("flags", "versions", "merged"),
     [
-        (None, [ONE, PRETTY], ["a", ["a"]]),
-        (None, [ONE, TWO], [["a"], ["a", "b"]]),
-        ("log.jsonl", [ONE, TWO], [["a"], ["a", "b"]]),
-        ("log.jsonl", [ONE, ONE], ["a", "a"]),
+        ([], ["1\n2\n", "0\n2\n", "1\n3\n"], "0\n3\n"),
+        ([], ["[1]\n", "[0, 1]\n", "[1, 2]\n"], "[0, 1, 2]\n"),
+        (
+            ["--path=a.jsonl"],
+            ['{"id":1}\n', '{"id":1,"a":1}\n', '{"id":1}\n{"id":2}\n'],
+            '{"id":1,"a":1}\n{"id":2}\n',
+        ),
     ],
 )
-def test_gits_files_go_by_their_path_or_their_content(path, contents, values):
-    parsed = parse_for_git([File("ours", data) for data in contents], path)
-    assert [each.value for each in parsed] == values
-
-
-@pytest.mark.parametrize(("path", "data"), [("a.json", TWO), (None, b"[\n1,\nx]")])
-def test_gits_other_files_get_the_error_of_json(path, data):
-    with pytest.raises(ToolError) as raised:
-        parse_for_git([File("ours", data)], path)
-    assert "line 3" in raised.value.message
+def test_gits_files_go_by_their_path_or_their_content(drive, flags, versions, merged):
+    assert drive(*versions, *flags) == (0, merged, "")
 
 
 def test_every_query_reads_comments(cli):

@@ -11,7 +11,7 @@ from operator import getitem
 import jsonpointer
 from jsonpath import JSONPathError
 
-from agent_tools.files.git.driver import DriverOptions, merge_as_driver
+from agent_tools.files.merging import DriverOptions, merge_as_driver
 from agent_tools.files.query.worker import select
 from agent_tools.files.reading import File
 from tests.fuzz.edited import versions

@@ -165,7 +165,7 @@ def test_the_driver_merges_without_pydantic(tmp_path):
         ("commands.tools", set()),
         ("commands.smoke", set()),
         ("commands.merge", {"pydantic"}),
-        ("git.driver", {"pydantic"}),
+        ("commands.git_merge", {"pydantic"}),
     ],
 )
 def test_other_commands_import_no_server_and_no_cdk(module, also_banned):

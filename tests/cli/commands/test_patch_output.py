@@ -38,5 +38,4 @@ def test_json_lines(cli):
     assert cli(*command, edit=edit, **{"log.jsonl": "[1]\n2\n"}) == (0, b"[1]\n2\n3\n", "")
     status, _, err = cli(*command, edit=[{"op": "replace", "path": "", "value": {}}])
     assert (status, "JSON Lines is an array" in err) == (2, True)
-    assert "pass --syntax jsonl" in cli(*command, edit=edit, **{"log.jsonl": "[1]\n"}).err
-    assert cli(*command, "--syntax", "jsonl") == (0, b"[1]\n3\n", "")
+    assert cli(*command, edit=edit, **{"log.jsonl": "[1]\n"}) == (0, b"[1]\n3\n", "")

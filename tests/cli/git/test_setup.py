@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from agent_tools.cli.git import setup as git_setup
+from agent_tools.cli.commands import git_setup
 from tests.support.repositories import git, isolate_git, write
 
 PATTERNS = ["*.json", "*.jsonc", "*.jsonl", "*.ndjson", "*.ipynb"]

@@ -3,7 +3,8 @@
 import sys
 from contextlib import suppress
 
-from agent_tools.files.streams import STANDARD_STREAM, unbuffered, write_whole
+from agent_tools.files.reading import STANDARD_STREAM, unbuffered
+from agent_tools.files.replacing import write_whole
 from agent_tools.files.writing import write_file
 
 

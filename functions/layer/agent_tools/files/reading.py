@@ -1,62 +1,138 @@
-"""Reading users' files, and giving text back the encoding that they had."""
+"""Reading users' files: as bytes, as text in their encoding, and as values in their syntax."""
 
 # ruff: noqa: PTH123
 
+import codecs
+import errno
+import select
 import sys
 from collections.abc import Sequence
-from typing import Final, NamedTuple
+from contextlib import suppress
+from io import RawIOBase
+from typing import Final, NamedTuple, TextIO, cast
 
 from agent_tools.core.errors import ToolError
 from agent_tools.core.limits import MAX_DEPTH
-from agent_tools.core.text.reading import Parsed, Syntax, read_text
-from agent_tools.files.encodings import Encoding, encoding_of
-from agent_tools.files.errors import FileError
-from agent_tools.files.streams import STANDARD_STREAM, read_whole, unbuffered
+from agent_tools.core.text.reading import Parsed, Syntax, decode, read_text
+from agent_tools.files import FileError
 
-MAX_FILE_BYTES: Final = 64 * 1024 * 1024
+MAX_FILE_BYTES: Final = 64 << 20
+STANDARD_STREAM: Final = "-"
+
+_CHUNK_BYTES = 1 << 20
+
+
+class Encoding(NamedTuple):
+    codec: str
+    mark: bytes
+    """The byte order mark by which a file in this encoding is known."""
+
+    def encode(self, text: str) -> bytes:
+        return self.mark + text.encode(self.codec)
+
+
+_ENCODINGS = (
+    Encoding("utf-8", codecs.BOM_UTF8),
+    Encoding("utf-16-le", codecs.BOM_UTF16_LE),
+    Encoding("utf-16-be", codecs.BOM_UTF16_BE),
+    Encoding("utf-8", b""),
+)
 
 
 class File(NamedTuple):
     name: str
-    """As messages show it."""
+    """The name that messages show."""
     data: bytes
 
     @property
     def encoding(self) -> Encoding:
-        return encoding_of(self.data)
+        return next(encoding for encoding in _ENCODINGS if self.data.startswith(encoding.mark))
 
     def text(self) -> str:
-        """Without its byte order mark."""
-        return self.encoding.decode(self.data, self.name)
+        """Returns the file's text, without its byte order mark."""
+        codec, mark = self.encoding
+        return decode(self.data.removeprefix(mark), codec, self.name)
 
     def parse(self, syntax: Syntax, wrapping: int = 0) -> Parsed:
-        """The outer `wrapping` levels do not count as depth."""
+        """Reads the file's value. Its outer `wrapping` levels do not count as depth."""
         if len(self.data) > MAX_FILE_BYTES:
-            message = f"{self.name} is over the limit of {MAX_FILE_BYTES >> 20} MiB."
-            raise ToolError("request_too_large", message)
+            raise ToolError("request_too_large", f"{self.name} is over the limit of 64 MiB.")
         return read_text(self.text(), self.name, MAX_DEPTH + wrapping, syntax)
 
 
-def read_files(*names: str, at_most: int = MAX_FILE_BYTES) -> list[File]:
-    """Of a file over `at_most` bytes, only enough to tell that it is. With -1, all of any file."""
+def encode_like(files: Sequence[File], text: str) -> bytes:
+    """Encodes a text as base, left and right are encoded. A side that changed the encoding wins."""
+    base, left, right = (file.encoding for file in files)
+    return (right if left == base else left).encode(text)
+
+
+def read_files(*names: str) -> list[File]:
+    """Reads the files that a command line names, of which one may be standard input."""
     if names.count(STANDARD_STREAM) > 1:
         raise FileError("only one file can be - (standard input)")
-    shown = {STANDARD_STREAM: "standard input"}
-    limit = sys.maxsize if at_most < 0 else at_most
-    return [read_file(name, shown.get(name, name), limit) for name in names]
+    return [read_file(name, name) for name in names]
 
 
 def read_file(name: str, shown: str, limit: int = MAX_FILE_BYTES) -> File:
+    """Reads a file. Of one that is over `limit` bytes, it reads only enough to tell that it is."""
     try:
         if name == STANDARD_STREAM:
-            return File(shown, read_whole(unbuffered(sys.stdin), limit))
+            shown = "standard input"
+            return File(shown, _read_whole(unbuffered(sys.stdin), limit))
         with open(name, "rb", buffering=0) as stream:
-            return File(shown, read_whole(stream, limit))
+            return File(shown, _read_whole(stream, limit))
     except OSError as error:
         raise FileError(f"cannot read {shown}: {error.strerror}") from None
 
 
-def encode_like(files: Sequence[File], text: str) -> bytes:
-    """Text in the encoding of base, left and right; a side that changed it wins."""
-    base, left, right = (file.encoding for file in files)
-    return (right if left == base else left).encode(text)
+def unbuffered(standard_stream: TextIO | None) -> RawIOBase:
+    """Returns the stream under Python's buffer.
+
+    A buffer that cannot be flushed would fail again as the process exits, and change its status.
+    """
+    if standard_stream is None:
+        raise OSError(errno.EBADF, "it is closed")
+    buffer = standard_stream.buffer
+    return cast(RawIOBase, getattr(buffer, "raw", buffer))
+
+
+def _read_whole(stream: RawIOBase, limit: int) -> bytes:
+    data = bytearray()
+    while len(data) <= limit and (chunk := stream.read(_CHUNK_BYTES)) != b"":
+        if chunk is None:  # The stream is set not to block, and is empty for now.
+            select.select([stream], [], [])
+        else:
+            data += chunk
+    return bytes(data)
+
+
+def is_named_as_lines(name: str) -> bool:
+    return name.lower().endswith((".jsonl", ".ndjson"))
+
+
+def parse_files(files: Sequence[File], syntax: Syntax | None = None) -> list[Parsed]:
+    """Reads the versions of one document in `syntax`, or else as their names say.
+
+    Beside a file that is named as JSON Lines, one whose name says nothing, such as standard
+    input, is JSON Lines too.
+    """
+    if syntax:
+        return [file.parse(syntax) for file in files]
+    has_lines = any(is_named_as_lines(file.name) for file in files)
+    return [
+        _parse_or_advise(file, "jsonl", "jsonc")
+        if has_lines and not file.name.lower().endswith((".json", ".jsonc"))
+        else _parse_or_advise(file, "jsonc", "jsonl")
+        for file in files
+    ]
+
+
+def _parse_or_advise(file: File, syntax: Syntax, other: Syntax) -> Parsed:
+    """Reads a file in `syntax`. If only the `other` syntax can read it, the error says so."""
+    try:
+        return file.parse(syntax)
+    except ToolError as error:
+        with suppress(ToolError):
+            if file.parse(other).value:
+                error.message += f" To read it as {other}, pass --syntax {other}, or syntax in MCP."
+        raise

@@ -3,95 +3,129 @@
 A writer locks the file's folder before it reads, so no other writer's edit can fall between its
 read and its write. The system frees the lock when the writer ends, however it ends. Programs that
 take no turn are noticed by looking at the file again just before it is replaced.
+
+The new contents go into a draft beside the file, which is then renamed over it.
 """
 
-# ruff: noqa: PTH105, PTH108, PTH118, PTH120, PTH123
+# ruff: noqa: PTH105, PTH108, PTH116, PTH118, PTH120
 
 import errno
 import os
+import select
 import signal
+import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from io import RawIOBase
+from typing import TypeAlias
 
-from agent_tools.files.access import copy_access, refuse_if_read_only
-from agent_tools.files.reading import MAX_FILE_BYTES
-from agent_tools.files.streams import read_whole, write_whole
+from agent_tools.files import FileError
+from agent_tools.files.reading import read_file
 
 if sys.platform != "win32":
     import fcntl
 
 Write: TypeAlias = Callable[[bytes], None]
 
+_ACCESS_LIST = "system.posix_acl_access"
+_ANY_WRITER = 0o222
 
-class _Version(NamedTuple):
-    """What tells that a file has changed. Its time alone is too coarse."""
 
-    inode: int
-    changed_at: int
-    data: bytes
+def write_whole(stream: RawIOBase, data: bytes) -> None:
+    """Writes all of `data` to an unbuffered stream, on which a single write may stop short."""
+    rest = memoryview(data)
+    while rest:
+        written = stream.write(rest)
+        if written is None:  # The stream is set not to block, and is full for now.
+            select.select([], [stream], [])
+        else:
+            rest = rest[written:]
 
 
 @contextmanager
 def turn_to_replace(name: str) -> Iterator[Write]:
     """Gives the function that replaces the file, which raises OSError if it must not, or cannot."""
     path = os.path.realpath(name)
-    with _locked(os.path.dirname(path)):  # not the file, since another takes its place
-        yield partial(_replace, path, _version_of(path))
-
-
-@contextmanager
-def _locked(folder: str) -> Iterator[None]:
     with ExitStack() as held:
         if sys.platform != "win32":
-            with suppress(OSError):  # where there are no locks, a change is still noticed
-                descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-                held.callback(os.close, descriptor)
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
+            with suppress(OSError):  # Where there are no locks, a change is still noticed.
+                # The lock is on the folder, since another file takes this one's place.
+                folder = os.open(os.path.dirname(path), os.O_RDONLY | os.O_DIRECTORY)
+                held.callback(os.close, folder)
+                fcntl.flock(folder, fcntl.LOCK_EX)
+        yield partial(_replace, path, _fingerprint(path))
 
 
-def _version_of(path: str) -> _Version | None:
-    try:
-        with open(path, "rb", buffering=0) as stream:
-            status = os.fstat(stream.fileno())
-            return _Version(status.st_ino, status.st_ctime_ns, read_whole(stream, MAX_FILE_BYTES))
-    except OSError:
-        return None
+def _fingerprint(path: str) -> object:
+    """Returns a value that changes whenever the file does. The file's time alone is too coarse."""
+    with suppress(OSError, FileError):
+        return os.stat(path).st_ctime_ns, read_file(path, path)
+    return None
 
 
-def _replace(path: str, expected: _Version | None, data: bytes) -> None:
+def _replace(path: str, fingerprint: object, data: bytes) -> None:
     exists = os.path.lexists(path)
-    if exists:
-        refuse_if_read_only(path)
+    # Renaming needs only the folder's permission. The mode is asked too, since root may write all.
+    if exists and not (os.stat(path).st_mode & _ANY_WRITER and os.access(path, os.W_OK)):
+        raise OSError(errno.EACCES, "it is read-only")
     draft = os.path.join(os.path.dirname(path), f".agent-tools-{os.urandom(8).hex()}")
-    create = partial(os.open, mode=0o600 if exists else 0o666)  # a private file's draft is private
-    with _termination_deferred():
-        try:
-            with open(draft, "xb", buffering=0, opener=create) as stream:
-                write_whole(stream, data)
-                if exists:
-                    copy_access(path, stream.fileno())
-                os.fsync(stream.fileno())
-            if _version_of(path) != expected:
-                raise OSError(errno.EAGAIN, "another program changed it meanwhile, so try again")
-            os.replace(draft, path)
-        finally:
-            with suppress(FileNotFoundError):
-                os.unlink(draft)
+    create = partial(os.open, mode=0o600 if exists else 0o666)  # A private file's draft is private.
+    with ExitStack() as cleanup:
+        if sys.platform != "win32":
+            # A signal to end the process waits, so that it leaves no draft behind.
+            endings = {signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM}
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, endings)
+            cleanup.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        cleanup.callback(_discard, draft)
+        with open(draft, "xb", buffering=0, opener=create) as stream:
+            write_whole(stream, data)
+            if exists:
+                _copy_access(path, stream.fileno())
+            os.fsync(stream.fileno())
+        if _fingerprint(path) != fingerprint:
+            raise OSError(errno.EAGAIN, "another program changed it meanwhile, so try again")
+        os.replace(draft, path)
 
 
-@contextmanager
-def _termination_deferred() -> Iterator[None]:
-    """A signal to end the process waits, so that it leaves no draft behind."""
+def _discard(draft: str) -> None:
+    with suppress(OSError):
+        os.unlink(draft)
+
+
+def _copy_access(path: str, draft: int) -> None:
+    """Gives the open draft the file's owner, group, mode and access list, and nobody more."""
     if sys.platform == "win32":
-        yield
         return
-    endings = {signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM}
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, endings)
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+    original = os.stat(path)
+    # Only root may give a file away, but any member may give it to a group, so these are two calls.
+    for user, group in ((-1, original.st_gid), (original.st_uid, -1)):
+        with suppress(OSError):
+            os.fchown(draft, user, group)
+
+    copy, mode, access_list = os.fstat(draft), stat.S_IMODE(original.st_mode), _access_list(path)
+    if copy.st_uid != original.st_uid:
+        mode &= ~stat.S_ISUID
+    if copy.st_gid != original.st_gid:
+        if access_list:
+            raise OSError(errno.EPERM, "its access list needs its group, which you are not in")
+        # The group and the others each get only what both had, so it cannot matter who is which.
+        common = (mode >> 3) & mode & stat.S_IRWXO
+        mode = (mode & stat.S_IRWXU) | (common << 3) | common
+    if sys.platform == "linux":
+        if access_list:
+            os.setxattr(draft, _ACCESS_LIST, access_list)
+        elif _access_list(draft):  # A new file inherits its folder's list.
+            os.removexattr(draft, _ACCESS_LIST)
+    os.fchmod(draft, mode)
+
+
+def _access_list(file: str | int) -> bytes | None:
+    if sys.platform == "linux":
+        try:
+            return os.getxattr(file, _ACCESS_LIST)
+        except OSError as error:
+            if error.errno not in (errno.ENODATA, errno.ENOTSUP):
+                raise
+    return None

@@ -5,10 +5,9 @@ from contextlib import AbstractContextManager
 from pathlib import Path, PurePath
 
 from agent_tools.core.phrases import quote
-from agent_tools.files.errors import FileError
+from agent_tools.files import FileError
 from agent_tools.files.reading import File, read_file
-from agent_tools.files.replacing import Write
-from agent_tools.files.writing import turn_to_write
+from agent_tools.files.writing import Write, turn_to_write
 
 
 class Root:

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 
-from agent_tools.files.errors import FileError
-from agent_tools.files.reading import File, read_files
-from agent_tools.files.replacing import Write, turn_to_replace
-from agent_tools.files.streams import STANDARD_STREAM, unbuffered, write_whole
+from agent_tools.files import FileError
+from agent_tools.files.reading import STANDARD_STREAM, File, read_file, read_files, unbuffered
+from agent_tools.files.replacing import Write as Write
+from agent_tools.files.replacing import turn_to_replace, write_whole
 
 
 def write_file(name: str, data: bytes) -> None:
@@ -22,10 +22,17 @@ def write_file(name: str, data: bytes) -> None:
 
 @contextmanager
 def turn_to_write(name: str, shown: str | None = None) -> Iterator[Write]:
-    """Gives the function that writes there, once. What is read in the turn cannot be stale."""
-    shown = "standard output" if name == STANDARD_STREAM else shown or name
+    """Gives the function that writes the file, once. What is read in the turn cannot be stale."""
+
+    def write_or_explain(data: bytes) -> None:
+        try:
+            write(data)
+        except OSError as error:
+            target = "standard output" if name == STANDARD_STREAM else shown or name
+            raise FileError(f"cannot write {target}: {error.strerror}") from None
+
     with _writer(name) as write:
-        yield partial(_write_or_explain, write, shown)
+        yield write_or_explain
 
 
 @contextmanager
@@ -35,14 +42,7 @@ def rewriting(inputs: Sequence[str], output: str) -> Iterator[tuple[list[File], 
     pipes = [name for name in inputs if name == STANDARD_STREAM or not os.path.isfile(name)]
     piped = dict(zip(pipes, read_files(*pipes), strict=True))
     with turn_to_write(output) as write:
-        yield [piped.get(name) or read_files(name)[0] for name in inputs], write
-
-
-def _write_or_explain(write: Write, shown: str, data: bytes) -> None:
-    try:
-        write(data)
-    except OSError as error:
-        raise FileError(f"cannot write {shown}: {error.strerror}") from None
+        yield [piped.get(name) or read_file(name, name) for name in inputs], write
 
 
 def _writer(name: str) -> AbstractContextManager[Write]:
@@ -62,10 +62,10 @@ def _write_in_place(target: str | int, data: bytes) -> None:
 
 
 def _descriptor_behind(name: str) -> int | None:
-    """The open descriptor that a name like /dev/stdout or /dev/fd/3 stands for."""
+    """Returns the open descriptor that a name like /dev/stdout or /dev/fd/3 stands for."""
     folder, leaf = os.path.split(name)
     if leaf.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
         return int(leaf) if os.path.lexists(name) else None
-    if os.path.islink(name) and os.path.exists(name):  # which a loop of links does not
+    if os.path.islink(name) and os.path.exists(name):  # A loop of links does not exist.
         return _descriptor_behind(os.path.join(folder, os.readlink(name)))
     return None

@@ -1,1 +1,1 @@
-"""The commands that run a tool: on files, or against a deployment."""
+"""The commands. Each has a row in `cli.parser`, which names the function here that runs it."""

@@ -1,68 +1,54 @@
-"""`agent-tools merge`."""
+"""`agent-tools merge`: merges three files, and prints or writes the result if it is clean."""
 
 import os
 from argparse import Namespace
 from collections.abc import Sequence
 
 from agent_tools.cli.conflict_list import list_conflicts
-from agent_tools.cli.printing import CommandError, notify, say
+from agent_tools.cli.printing import CommandError, notify, say, show
 from agent_tools.core.limits import NO_LIMITS, Budget
 from agent_tools.core.merge.entry import Options
 from agent_tools.core.merge.rule import Rule
-from agent_tools.core.merge.settling import Resolution, ResolutionError
+from agent_tools.core.merge.settling import Resolution
 from agent_tools.core.phrases import count
 from agent_tools.core.presets import preset_rules
 from agent_tools.core.report import Report, Wanted, merge_documents
-from agent_tools.core.text.writing import write
-from agent_tools.files.reading import File, encode_like
-from agent_tools.files.rule_flags import rules_from
-from agent_tools.files.rules import rules_for
-from agent_tools.files.streams import STANDARD_STREAM
-from agent_tools.files.syntaxes import parse_files
-from agent_tools.files.writing import rewriting, write_file
+from agent_tools.core.text.writing import write_text
+from agent_tools.files.reading import STANDARD_STREAM, encode_like, parse_files
+from agent_tools.files.rules import entries_for, entries_from, options_from
+from agent_tools.files.writing import rewriting
 
 
 def run(options: Namespace) -> int:
-    if [options.base, options.left, options.right, options.rules].count(STANDARD_STREAM) > 1:
+    names = [options.base, options.left, options.right]
+    if [*names, options.rules].count(STANDARD_STREAM) > 1:
         raise CommandError("only one file can be - (standard input)")
     output = options.output or STANDARD_STREAM
     wanted: Wanted = "value" if options.json and output == STANDARD_STREAM else "text if clean"
-    with rewriting([options.base, options.left, options.right], output) as (files, write_output):
-        report = _merge(files, options, wanted)
+    chosen = _merge_options(options, [*names, output])
+    with rewriting(names, output) as (files, write_output):
+        base, left, right = parse_files(files, options.syntax)
+        if not base.syntax == left.syntax == right.syntax:
+            raise CommandError("only some of the files are JSON Lines: say which with --syntax")
+        budget = Budget(NO_LIMITS, sum(len(file.data) for file in files))
+        report = merge_documents(base, {"left": left, "right": right}, chosen, budget, wanted)
         if report.text is not None:
             write_output(encode_like(files, report.text))
-    if options.json:
-        _print_result(report)
-    else:
-        _tell(report)
+    (_print_result if options.json else _tell)(report)
     return 1 if report.outcome.conflicts else 0
 
 
-def _merge(files: Sequence[File], options: Namespace, wanted: Wanted) -> Report:
-    base, left, right = parse_files(files, options.syntax)
-    if not base.syntax == left.syntax == right.syntax:
-        raise CommandError("only some of the files are JSON Lines: say which with --syntax")
-    resolutions = [Resolution.taking(path, side) for path, side in options.take]
-    try:
-        return merge_documents(
-            base,
-            {"left": left, "right": right},
-            Options(_rules(options), resolutions, options.prefer),
-            Budget(NO_LIMITS, sum(len(file.data) for file in files)),
-            wanted,
-        )
-    except ResolutionError as error:
-        path, side = options.take[error.misfits[0].number]
-        raise CommandError(f"--take {path}={side}: {error.misfits[0].message}") from None
-
-
-def _rules(options: Namespace) -> list[Rule]:
-    given = filter(None, (options.base, options.left, options.right, options.output))
-    rules = rules_for([os.path.relpath(name) for name in given], rules_from(options))
-    rules += preset_rules(options.preset)
-    if options.auto:
-        rules += *preset_rules("generic"), Rule("/**", "members")
-    return rules
+def _merge_options(options: Namespace, names: Sequence[str]) -> Options:
+    """An entry counts if it is for any of the inputs or the output."""
+    paths = [os.path.relpath(name) for name in names if name]
+    given = entries_from(options, is_for_one_file=True)
+    chosen = options_from([e for e in given if any(entries_for(path, [e]) for path in paths)])
+    auto = [*preset_rules("generic"), Rule("/**", "members")] if options.auto else []
+    return chosen._replace(
+        rules=[*chosen.rules, *auto],
+        resolutions=[Resolution.taking(path, side) for path, side in options.take],
+        prefer=options.prefer,
+    )
 
 
 def _tell(report: Report) -> None:
@@ -74,11 +60,10 @@ def _tell(report: Report) -> None:
 
 
 def _print_result(report: Report) -> None:
-    # Imported only here, because pydantic would triple the start-up time of a plain merge.
+    # These are imported only here, because pydantic would triple the time of a small merge.
     from agent_tools.tools.shared.call import Call
     from agent_tools.tools.shared.documents import Form
     from agent_tools.tools.shared.merging import as_result
 
     call = Call(limits=NO_LIMITS)
-    result = as_result(report, Form(), call, report.outcome.value)
-    write_file(STANDARD_STREAM, write(call.finish(result)) + b"\n")
+    show(write_text(call.finish(as_result(report, Form(), call, report.outcome.value))))

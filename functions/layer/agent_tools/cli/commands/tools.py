@@ -1,20 +1,24 @@
 """The commands that run a tool on files and print its result."""
 
 from argparse import Namespace
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from agent_tools.cli.printing import notify
+from agent_tools.core.errors import ToolError
 from agent_tools.core.limits import NO_LIMITS
 from agent_tools.core.text.reading import Parsed
 from agent_tools.core.text.writing import write
 from agent_tools.core.values import Json
-from agent_tools.files.errors import in_users_terms
-from agent_tools.files.reading import File, read_files
-from agent_tools.files.replacing import Write
-from agent_tools.files.streams import STANDARD_STREAM
-from agent_tools.files.syntaxes import is_named_as_lines, parse_files
-from agent_tools.files.writing import rewriting, write_file
+from agent_tools.files import FileError
+from agent_tools.files.reading import (
+    STANDARD_STREAM,
+    File,
+    parse_files,
+    read_files,
+)
+from agent_tools.files.writing import Write, rewriting, write_file
 from agent_tools.tools import (
     apply_json_patch,
     compare_vector_clocks,
@@ -90,8 +94,6 @@ def _write_patched(
         write_output(file.encoding.encode(result["document"]))
     for warning in call.warnings.values():
         notify(warning["message"])
-    if is_named_as_lines(file.name) and document.syntax != "jsonl" and not options.syntax:
-        notify(f"{file.name} was read as one value; for a list of lines, pass --syntax jsonl")
     if failure := result.get("error"):
         number, cause = failure["operation_index"], failure["message"]
         notify(f"operation {number} failed, so nothing was written: {cause}")
@@ -121,3 +123,18 @@ def _print_result(
 
 def _print(result: object) -> None:
     write_file(STANDARD_STREAM, write(result) + b"\n")
+
+
+@contextmanager
+def in_users_terms(origins: Mapping[str, str]) -> Iterator[None]:
+    """Rewords a tool's bad argument by the file, in `origins`, that it came from."""
+    try:
+        yield
+    except ToolError as error:
+        for detail in error.fields.get("details", ()):
+            for argument, origin in origins.items():
+                if f"{detail['path']}/".startswith(f"{argument}/"):
+                    inner = detail["path"].removeprefix(argument)
+                    parts = filter(None, (origin, inner, detail["message"]))
+                    raise FileError(": ".join(parts)) from None
+        raise

@@ -7,9 +7,8 @@ from pydantic import Field
 
 from agent_tools.core.errors import invalid_argument
 from agent_tools.core.report import merge_documents
-from agent_tools.files.reading import encode_like
+from agent_tools.files.reading import encode_like, parse_files
 from agent_tools.files.root import Root
-from agent_tools.files.syntaxes import parse_files
 from agent_tools.files.tools.shared import FileSyntax, blaming, budget_for, read_named
 from agent_tools.tools.shared.arguments import Arguments
 from agent_tools.tools.shared.call import Call, Result

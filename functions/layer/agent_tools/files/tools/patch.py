@@ -5,10 +5,9 @@ from typing import Annotated, NotRequired
 
 from pydantic import Field, WithJsonSchema
 
-from agent_tools.files.errors import FileError
-from agent_tools.files.reading import File
+from agent_tools.files import FileError
+from agent_tools.files.reading import File, is_named_as_lines, parse_files
 from agent_tools.files.root import Root
-from agent_tools.files.syntaxes import is_named_as_lines, parse_alone
 from agent_tools.files.tools.shared import FileName, FileSyntax, blaming, budget_for
 from agent_tools.tools import apply_json_patch
 from agent_tools.tools.shared.arguments import Arguments, Document
@@ -38,7 +37,7 @@ def _run(root: Root, arguments: PatchArguments, call: Call) -> dict[str, object]
     operations = read_patch(arguments.patch, "patch", Form("json"), call)
     with blaming("/file"), root.turn_to_write(arguments.file) as write:
         file = _read_or_start(root, arguments)
-        document = parse_alone(file, arguments.syntax)
+        document = parse_files([file], arguments.syntax)[0]
         result = apply_json_patch.patch_text(
             document, operations, budget_for([file]), arguments.create_parents
         )

@@ -11,8 +11,8 @@ from agent_tools.core.limits import Effort, OutOfEffortError
 from agent_tools.core.values import Json
 from agent_tools.files.outline import outline
 from agent_tools.files.query import MOST_MATCHES, QueryError, find
+from agent_tools.files.reading import parse_files
 from agent_tools.files.root import Root
-from agent_tools.files.syntaxes import parse_alone
 from agent_tools.files.tools.shared import FileName, FileSyntax, budget_for, read_named
 from agent_tools.tools.resolve_json_pointers import Lookup, ResolveArguments, look_up
 from agent_tools.tools.shared.arguments import Arguments, AtMost, InvalidPartsError
@@ -58,7 +58,7 @@ class ReadResult(Result):
 
 def _run(root: Root, arguments: ReadArguments, call: Call) -> ReadResult:
     file = read_named(root, arguments.file, "/file")
-    document = parse_alone(file, arguments.syntax)
+    document = parse_files([file], arguments.syntax)[0]
     call.warn_of_repeated_keys(document)
     result: ReadResult = {"results": []}
     places = arguments.pointers

@@ -8,12 +8,11 @@ from pydantic import Field
 
 from agent_tools.core.errors import invalid_argument
 from agent_tools.core.phrases import quote
-from agent_tools.files.git.configuration import for_the_driver
-from agent_tools.files.git.driver import DriverOptions
-from agent_tools.files.git.repository import Repository, Unmerged
-from agent_tools.files.git.resolving import EDITED, NOTHING_UNMERGED, Attempt, Resolver
+from agent_tools.files.git import Repository, Unmerged
+from agent_tools.files.merging import DriverOptions
+from agent_tools.files.resolving import EDITED, NOTHING_UNMERGED, Attempt, Resolver, for_the_driver
 from agent_tools.files.root import Root
-from agent_tools.files.rules import FileRule
+from agent_tools.files.rules import Entry, preset_entries
 from agent_tools.files.tools.shared import blaming
 from agent_tools.tools.shared.arguments import Arguments
 from agent_tools.tools.shared.call import Call, Result
@@ -57,9 +56,10 @@ def _run(root: Root, arguments: ResolveArguments, call: Call) -> dict[str, Any]:
         raise invalid_argument("/file", "Missing. Name the file that the resolutions are for.")
     resolutions = read_resolutions(arguments.resolutions, Form(), call)
     options = DriverOptions(
-        rules=[*map(FileRule, arguments.rules)],
-        presets=[arguments.preset] if arguments.preset else [],
-        is_chosen=arguments.file is not None,
+        entries=[
+            *map(Entry, arguments.rules),
+            *preset_entries(arguments.preset, is_for_one_file=arguments.file is not None),
+        ],
         sides=("left", "right"),
         prefer=arguments.prefer,
         resolutions=resolutions,

@@ -9,7 +9,7 @@ from pydantic import Field
 from agent_tools.core.errors import invalid_argument
 from agent_tools.core.limits import SERVICE_LIMITS, Budget, Limits
 from agent_tools.core.text.reading import Syntax
-from agent_tools.files.errors import FileError
+from agent_tools.files import FileError
 from agent_tools.files.reading import File
 from agent_tools.files.root import Root
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from agent_tools.core.history import AncestorMerger
-from agent_tools.core.limits import NO_LIMITS, Budget
+from agent_tools.core.limits import Budget
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.tree import Computed
 from agent_tools.core.render.text import lay_out
@@ -19,9 +19,10 @@ _PREFIX = "agent-tools: the ancestors conflict here, "
 _PLACEHOLDER = re.compile(f"{_PREFIX}[0-9a-f]{{32}}")
 
 
-def merge_into_ancestor(inputs: Sequence[Parsed | None], rules: Sequence[Rule]) -> str:
+def merge_into_ancestor(
+    inputs: Sequence[Parsed | None], rules: Sequence[Rule], budget: Budget
+) -> str:
     base, ours, theirs = (parsed.value if parsed else ABSENT for parsed in inputs)
-    budget = Budget(NO_LIMITS, sum(len(parsed.text) for parsed in inputs if parsed))
     merger = AncestorMerger(rules, budget.effort, whole_sequences=False)
     outcome = merger.merge(base, {"ours": ours, "theirs": theirs})
     is_lines = any(parsed and parsed.syntax == "jsonl" for parsed in inputs)

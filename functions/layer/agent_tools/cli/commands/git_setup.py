@@ -11,11 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from agent_tools.cli.printing import CommandError, notify, printable, show
-from agent_tools.files.git.command import GitRefusedError, git_text
-from agent_tools.files.git.configuration import DRIVER, PATTERNS
-from agent_tools.files.git.repository import Repository
+from agent_tools.files.git import DRIVER, PATTERNS, GitRefusedError, Repository, git_text
 from agent_tools.files.reading import File, read_file
-from agent_tools.files.rules_file import read_rules
+from agent_tools.files.rules import read_entries
 from agent_tools.files.writing import turn_to_write
 
 _ANCESTOR_DRIVER = "agent-tools-ancestors"
@@ -48,7 +46,7 @@ def _this_repository() -> Repository:
 def _rules_as_git_finds_them(name: str, top: Path | None) -> str:
     """Git runs a driver at the top of the work tree, wherever that is moved or added."""
     path = Path(name).absolute()
-    read_rules(str(path))  # so that a mistake shows now, and not in the middle of a merge
+    read_entries(str(path))  # so that a mistake shows now, and not in the middle of a merge
     path = path.parent.resolve() / path.name
     return (path.relative_to(top) if top and path.is_relative_to(top) else path).as_posix()
 

@@ -1,1 +1,0 @@
-"""Merging for git: the driver, and the command that sets it up."""

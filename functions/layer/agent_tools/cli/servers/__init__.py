@@ -1,1 +1,0 @@
-"""The local servers: HTTP, and MCP on standard input and output."""

@@ -1,0 +1,129 @@
+"""Running git, and reading what a stopped merge left in a work tree. Nothing here changes that."""
+
+import os
+import subprocess
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Final, NamedTuple
+
+from agent_tools.files import FileError
+
+DRIVER: Final = "agent-tools"
+"""The name by which git's configuration and attributes know the driver."""
+PATTERNS: Final = ("*.json", "*.jsonc", "*.jsonl", "*.ndjson", "*.ipynb")
+"""The files that `git-setup` gives to the driver."""
+
+
+class GitRefusedError(FileError):
+    """Git ran, and ended with a status other than 0."""
+
+    status: int
+    output: bytes
+    """What git printed. For some commands, such as merge-file, that is still the result."""
+
+
+def git(
+    *arguments: str,
+    folder: str | Path | None = None,
+    given: bytes = b"",
+    variables: Mapping[str, str] = {},
+) -> bytes:
+    """Returns git's output. Git reads `given`, and never our input, which may be a client's."""
+    try:
+        ran = subprocess.run(
+            ["git", *arguments],
+            input=given,
+            capture_output=True,
+            cwd=folder,
+            env={**os.environ, **variables},
+        )
+    except OSError as error:
+        raise FileError(f"cannot run git: {error.strerror}") from None
+    if ran.returncode:
+        cause = os.fsdecode(ran.stderr).partition("\n")[0]
+        refusal = GitRefusedError(f"git {arguments[0]} failed: {cause}")
+        refusal.status, refusal.output = ran.returncode, ran.stdout
+        raise refusal
+    return ran.stdout
+
+
+def git_text(*arguments: str, folder: str | Path | None = None) -> str:
+    return os.fsdecode(git(*arguments, folder=folder)).removesuffix("\n")
+
+
+class Stage(NamedTuple):
+    """One version of an unmerged file, as git's index holds it."""
+
+    mode: str
+    object_id: str
+
+    @property
+    def is_regular_file(self) -> bool:
+        return self.mode.startswith("100")
+
+
+class Unmerged(NamedTuple):
+    path: str
+    """The file's path from the top of the work tree."""
+    base: Stage | None
+    ours: Stage | None
+    theirs: Stage | None
+
+
+class Repository:
+    def __init__(self, folder: str | Path) -> None:
+        """Finds the work tree that holds `folder`, or raises GitRefusedError."""
+        self.top = Path(git_text("rev-parse", "--show-toplevel", folder=folder)).resolve()
+        self._git = partial(git, folder=self.top)
+
+    def unmerged(self) -> list[Unmerged]:
+        stages: dict[str, dict[str, Stage]] = defaultdict(dict)
+        for entry in fields(self._git("ls-files", "--unmerged", "-z")):
+            about, _, path = entry.partition("\t")
+            mode, object_id, number = about.split()
+            stages[path][number] = Stage(mode, object_id)
+        return [Unmerged(path, *map(found.get, "123")) for path, found in stages.items()]
+
+    def unmerged_at(self, path: Path, shown: str) -> Unmerged:
+        wanted = Path(os.path.realpath(path.parent), path.name)
+        for file in self.unmerged():
+            if self.top / file.path == wanted:
+                return file
+        raise FileError(f"{shown} is not an unmerged file; name none to get them all")
+
+    def tracked(self) -> list[str]:
+        return fields(self._git("ls-files", "-z"))
+
+    def contents(self, stage: Stage | None) -> bytes:
+        """Returns a stage's bytes. A missing stage is empty, as git gives it to a driver."""
+        return self._git("cat-file", "blob", stage.object_id) if stage else b""
+
+    def attribute(self, name: str, paths: Collection[str]) -> dict[str, str]:
+        """Returns the attribute's value for each of the paths that have one."""
+        given = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        found = fields(self._git("check-attr", "--stdin", "-z", name, given=given))
+        values = zip(found[::3], found[2::3], strict=True)
+        return {path: value for path, value in values if value != "unspecified"}
+
+    def as_git_left_it(self, path: str) -> bytes:
+        """Returns the file as the latest merge wrote it. Only some merges keep such a copy."""
+        return self._git("cat-file", "--filters", f"AUTO_MERGE:{path}")
+
+    def as_checked_out(self, path: str, data: bytes) -> bytes:
+        """Gives `data` the line ends, encoding and filters that a checkout of `path` would."""
+        # Git converts only what it has stored, so it is lent a store that also shows its own.
+        own_store = self.top / git_text("rev-parse", "--git-path", "objects", folder=self.top)
+        with TemporaryDirectory() as store:
+            Path(store, "info").mkdir()
+            Path(store, "info", "alternates").write_bytes(os.fsencode(own_store) + b"\n")
+            run = partial(self._git, variables={"GIT_OBJECT_DIRECTORY": store})
+            object_id = run("hash-object", "-w", "--stdin", given=data).decode().strip()
+            return run("cat-file", "--filters", f"--path={path}", object_id)
+
+
+def fields(output: bytes) -> list[str]:
+    """Splits what git printed for the flag -z."""
+    return os.fsdecode(output).split("\0")[:-1]

@@ -1,1 +1,0 @@
-"""Merging the versions of a file that git holds."""

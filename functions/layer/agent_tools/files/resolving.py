@@ -1,0 +1,184 @@
+"""Settling a file that git left unmerged: the driver's merge of its stages, after the fact."""
+
+import re
+import shlex
+import sys
+from argparse import ArgumentError, ArgumentParser
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Final, Literal, NamedTuple
+
+from agent_tools.core.render.markers import Markers
+from agent_tools.core.report import Report
+from agent_tools.files import FileError
+from agent_tools.files.git import DRIVER, PATTERNS, Repository, Unmerged, git_text
+from agent_tools.files.line_merge import merge_file
+from agent_tools.files.merging import VERSIONS, DriverOptions, merge_as_driver
+from agent_tools.files.reading import File, read_file
+from agent_tools.files.rules import add_rule_flags, entries_for, entries_from, matches
+from agent_tools.files.writing import turn_to_write
+
+NOTHING_UNMERGED: Final = "No JSON file is unmerged"
+EDITED: Final = (
+    "it has changed since git left it, so finish it by hand, or git add it if it is done"
+)
+
+
+class Attempt(NamedTuple):
+    file: Unmerged
+    data: bytes | None = None
+    """What the file is to hold, if its merge is clean."""
+    report: Report | None = None
+    """None unless the file was merged as JSON."""
+    notices: Sequence[str] = ()
+    obstacle: str | None = None
+    """Why the merge is not clean, if that is no conflict in the report."""
+    state: Literal["as git left it", "resolved", "edited"] = "as git left it"
+    """The state of the file in the work tree."""
+
+    @property
+    def clean(self) -> bool:
+        return self.data is not None and self.state != "edited"
+
+
+def for_the_driver(repository: Repository, files: Sequence[Unmerged]) -> list[Unmerged]:
+    """Returns the files with the driver's patterns, and those that an attribute gives to it."""
+    drivers = repository.attribute("merge", [file.path for file in files])
+    return [
+        file
+        for file in files
+        if drivers.get(file.path) == DRIVER or any(matches(file.path, glob) for glob in PATTERNS)
+    ]
+
+
+class Resolver:
+    def __init__(self, repository: Repository, asked: DriverOptions) -> None:
+        """The entries in `asked` may be for any files. They come before those of the driver."""
+        self._repository = repository
+        self._configured = _configured_options(repository)
+        # Every preset holds `generic`, so asking for that must not take a notebook's rules away.
+        entries = [entry for entry in asked.entries if entry.preset != "generic"]
+        self._options = asked._replace(
+            entries=[*entries, *self._configured.entries],
+            syntax=asked.syntax or self._configured.syntax,
+        )
+
+    def resolve(self, file: Unmerged, shown: str, force: bool = False) -> Attempt:
+        """Writes the file if its merge is clean. Only `force` writes over a person's edit."""
+        with turn_to_write(str(self._repository.top / file.path), shown) as write:
+            attempt = self.attempt(file, shown)
+            if force and attempt.state == "edited":
+                attempt = attempt._replace(state="as git left it")
+            if attempt.data is None or attempt.state != "as git left it":
+                return attempt
+            write(attempt.data)
+        return attempt._replace(state="resolved")
+
+    def attempt(self, file: Unmerged, shown: str) -> Attempt:
+        """Merges the file's stages, and writes nothing."""
+        if obstacle := _why_not_mergeable(file):
+            return Attempt(file, obstacle=obstacle)
+        versions = [*map(File, VERSIONS, map(self._repository.contents, file[1:]))]
+        attempt = self._merge(file, versions)
+
+        path = self._repository.top / file.path
+        if path.is_file() and not path.is_symlink():
+            current = read_file(str(path), shown, sys.maxsize).data
+            if current == attempt.data:
+                return attempt._replace(state="resolved")
+            if self._is_unedited(file.path, current, versions):
+                return attempt
+        return attempt._replace(state="edited")
+
+    def _for_file(self, path: str, options: DriverOptions) -> DriverOptions:
+        return options._replace(path=path, entries=entries_for(path, options.entries))
+
+    def _merge(self, file: Unmerged, versions: Sequence[File]) -> Attempt:
+        options = self._for_file(file.path, self._options)
+        try:
+            data, clean, notices, report = merge_as_driver(versions, options)
+        except FileError as error:  # Git refuses to merge a binary file.
+            return Attempt(file, obstacle=str(error))
+        if clean:
+            return Attempt(file, self._repository.as_checked_out(file.path, data), report, notices)
+        if report is None:
+            return Attempt(file, obstacle="; ".join(["its lines conflict", *notices]))
+        obstacle = None if report.outcome.conflicts else "its comments conflict, so prefer one side"
+        return Attempt(file, None, report, notices, obstacle)
+
+    def _is_unedited(self, path: str, current: bytes, versions: Sequence[File]) -> bool:
+        """Whether the file is what some merge would have left, in any style of markers."""
+        attribute = self._repository.attribute("conflict-marker-size", [path]).get(path, "")
+        markers = Markers("diff3", int(attribute) if attribute.isdecimal() else 7)
+        found = _read_markers(current, markers.size)
+        for data in self._as_a_merge_leaves_it(path, versions, markers):
+            left = _read_markers(data, markers.size)
+            if (found.ours, found.theirs) == (left.ours, left.theirs) and found.lines <= left.lines:
+                return True
+        return False
+
+    def _as_a_merge_leaves_it(
+        self, path: str, versions: Sequence[File], markers: Markers
+    ) -> Iterator[bytes]:
+        """Yields git's own copy of the file, a fresh merge by git, and one by the driver."""
+        with suppress(FileError):
+            yield self._repository.as_git_left_it(path)
+        checked_out = partial(self._repository.as_checked_out, path)
+        try:
+            yield checked_out(merge_file([file.data for file in versions], markers, None)[0])
+        except FileError:  # Git takes the file for binary, and leaves ours.
+            yield checked_out(versions[1].data)
+        with suppress(FileError):
+            options = self._for_file(path, self._configured._replace(markers=markers))
+            yield checked_out(merge_as_driver(versions, options).data)
+
+
+def _why_not_mergeable(file: Unmerged) -> str | None:
+    if file.ours is None or file.theirs is None:
+        return "a branch deleted or renamed it, so keep it with git add, or drop it with git rm"
+    if not (file.ours.is_regular_file and file.theirs.is_regular_file):
+        return "it is a link or a submodule on one side, so only git can settle it"
+    return None
+
+
+def _configured_options(repository: Repository) -> DriverOptions:
+    """Returns the options that the driver was set up with, or the defaults if it is not set up."""
+    key = f"merge.{DRIVER}.driver"
+    command = git_text("config", "--default=", "--get", key, folder=repository.top)
+    parser = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    add_rule_flags(parser)
+    try:
+        flags, _ = parser.parse_known_args(shlex.split(command.replace("%%", "%")))
+    except (ArgumentError, ValueError) as error:
+        raise FileError(f"git's setting {key} is wrong: {error}") from None
+    if flags.rules is not None:  # Git runs a driver at the top of the work tree, in a shell.
+        flags.rules = str(repository.top / Path(flags.rules).expanduser())
+    return DriverOptions(entries=entries_from(flags, is_for_one_file=False), syntax=flags.syntax)
+
+
+class _Marked(NamedTuple):
+    """A file apart from its markers' labels and style, which also decides where they stand."""
+
+    ours: str
+    """The text if ours is kept at every conflict."""
+    theirs: str
+    lines: set[str]
+    """Every line but the markers, with those of base that the style shows."""
+
+
+def _read_markers(data: bytes, size: int) -> _Marked:
+    def marker(sign: str) -> str:
+        return rf"[{sign}]{{{size}}}(?: .*)?\r?\n"
+
+    lines = rf"((?:(?!{marker('<|=>')}).*\n)*+)"
+    hunk = re.compile(
+        rf"(?:^|(?<=\A\ufeff)){marker('<')}{lines}(?:{marker('|')}{lines})?"
+        rf"{marker('=')}{lines}{marker('>')}",
+        re.MULTILINE,
+    )
+    codec = File("", data).encoding.codec
+    text = data.decode(codec, "surrogateescape" if codec == "utf-8" else "replace")
+    ours, base, theirs = (hunk.sub(section, text) for section in (r"\1", r"\2", r"\3"))
+    return _Marked(ours, theirs, {*ours.splitlines(), *base.splitlines(), *theirs.splitlines()})
