@@ -25,6 +25,7 @@ lint: .venv/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	$(BIN)/vulture
 
 # Real clients against a running server. Needs Node 22 or newer, Chromium, Firefox and geckodriver.
 e2e: .venv/.e2e tests/e2e/node_modules
