@@ -28,8 +28,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from agent_tools.python.errors import ToolError
-    from agent_tools.python.functions import (
+    from agent_tools.python import (
         apply_json_patch,
         compare_vector_clocks,
         diff_json,
@@ -37,8 +36,9 @@ if TYPE_CHECKING:
         reconcile_versions,
         resolve_json_pointers,
     )
+    from agent_tools.python.models import ModelResult, merge_models
     from agent_tools.python.models.declared import Merge
-    from agent_tools.python.models.merging import ModelResult, merge_models
+    from agent_tools.python.values import ToolError
     from agent_tools.tools.apply_json_patch import PatchResult
     from agent_tools.tools.compare_vector_clocks import CompareResult
     from agent_tools.tools.diff_json import DiffResult
@@ -47,17 +47,17 @@ if TYPE_CHECKING:
     from agent_tools.tools.shared.merging import MergeResult
 else:
     _HOMES = {
-        "Merge": "models.declared",
-        "ModelResult": "models.merging",
-        "ToolError": "errors",
-        "merge_models": "models.merging",
+        "Merge": ".models.declared",
+        "ModelResult": ".models",
+        "ToolError": ".values",
+        "merge_models": ".models",
     }
 
     # Every Lambda and command imports this package, so the functions load only when one is used.
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"agent_tools.python.{_HOMES.get(name, 'functions')}"), name)
+        return getattr(import_module(f"agent_tools.python{_HOMES.get(name, '')}"), name)
 
     def __dir__():
         return sorted({*globals(), *__all__})

@@ -1,1 +1,118 @@
-"""The tools as Python functions."""
+"""The tools as Python functions. Each only names the arguments, which its tool then checks."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack, cast, get_origin
+
+from agent_tools.core.limits import NO_LIMITS
+from agent_tools.core.merge.rules.counter import recording_sums
+from agent_tools.core.presets import Preset
+from agent_tools.core.text.reading import Syntax, read_bytes
+from agent_tools.core.text.writing import write
+from agent_tools.python.values import MAX_ARGUMENTS_DEPTH, Codec, ParseFloat, refusals
+from agent_tools.tools.apply_json_patch import TOOL as PATCH
+from agent_tools.tools.apply_json_patch import PatchResult
+from agent_tools.tools.compare_vector_clocks import TOOL as COMPARE
+from agent_tools.tools.compare_vector_clocks import CompareResult
+from agent_tools.tools.diff_json import TOOL as DIFF
+from agent_tools.tools.diff_json import DiffResult
+from agent_tools.tools.merge_json import TOOL as MERGE
+from agent_tools.tools.reconcile_versions import TOOL as RECONCILE
+from agent_tools.tools.reconcile_versions import ReconcileResult
+from agent_tools.tools.resolve_json_pointers import TOOL as RESOLVE
+from agent_tools.tools.resolve_json_pointers import ResolveResult
+from agent_tools.tools.shared.call import Call
+from agent_tools.tools.shared.merging import MergeResult
+from agent_tools.tools.shared.tool import Tool
+
+Objects: TypeAlias = Sequence[Mapping[str, object]]
+
+
+class NumberOptions(TypedDict, total=False):
+    parse_float: ParseFloat | None
+
+
+class TextOptions(NumberOptions, total=False):
+    json_text: bool | None
+    syntax: Syntax | None
+
+
+class DiffOptions(TextOptions, total=False):
+    by_id: bool | None
+    include_old: bool | None
+    ignore_order: bool | None
+
+
+class PatchOptions(TextOptions, total=False):
+    create_parents: bool | None
+
+
+class _MergingOptions(NumberOptions, total=False):
+    preset: Preset | None
+    rules: Objects | None
+    resolutions: Objects | None
+    include_preview: bool | None
+
+
+class MergeOptions(_MergingOptions, TextOptions, total=False):
+    prefer: Literal["left", "right"] | None
+    as_patches: bool | None
+
+
+class ReconcileOptions(_MergingOptions, total=False):
+    base: object
+    actor: str | None
+    json_text: bool | None
+
+
+def merge_json(
+    base: object, left: object, right: object, **options: Unpack[MergeOptions]
+) -> MergeResult:
+    """Merge two edited versions of `base`. Check `clean` before you use `merged`."""
+    return cast(MergeResult, _call(MERGE, base=base, left=left, right=right, **options))
+
+
+def resolve_json_pointers(
+    document: object, pointers: Sequence[str], **options: Unpack[TextOptions]
+) -> ResolveResult:
+    """Read values by JSON Pointer. Each pointer gets a result, in order."""
+    return cast(ResolveResult, _call(RESOLVE, document=document, pointers=pointers, **options))
+
+
+def compare_vector_clocks(
+    left: Mapping[str, int], right: Mapping[str, int], **options: Unpack[NumberOptions]
+) -> CompareResult:
+    """Tell whether `left` is equal to, before, after or concurrent with `right`."""
+    return cast(CompareResult, _call(COMPARE, left=left, right=right, **options))
+
+
+def diff_json(source: object, target: object, **options: Unpack[DiffOptions]) -> DiffResult:
+    """Make the JSON Patch that turns `source` into `target`."""
+    return cast(DiffResult, _call(DIFF, source=source, target=target, **options))
+
+
+def apply_json_patch(
+    document: object, patch: Objects | str, **options: Unpack[PatchOptions]
+) -> PatchResult:
+    """Apply a JSON Patch to a copy of `document`, all or nothing. Check `applied`."""
+    operations = list(patch) if isinstance(patch, tuple) else patch
+    return cast(PatchResult, _call(PATCH, document=document, patch=operations, **options))
+
+
+def reconcile_versions(versions: Objects, **options: Unpack[ReconcileOptions]) -> ReconcileResult:
+    """Merge many versions of one document. Check `clean` before you use `merged`."""
+    return cast(ReconcileResult, _call(RECONCILE, versions=versions, **options))
+
+
+def _call(tool: Tool[Any], /, parse_float: ParseFloat | None = None, **arguments: object) -> Any:
+    """Values cross as JSON text, so that the tool sees just what HTTP would bring it."""
+    # An argument that is a list may be a tuple. In a document one is refused, since it would
+    # come back as a list.
+    for name, field in tool.arguments.model_fields.items():
+        if get_origin(field.annotation) is list and isinstance(given := arguments.get(name), tuple):
+            arguments[name] = list(given)
+    with refusals():
+        codec = Codec(parse_float)
+        parsed = read_bytes(codec.encode(arguments), "The arguments", MAX_ARGUMENTS_DEPTH)
+        with recording_sums() as sums:
+            result = tool.call(parsed.value, Call(parsed, limits=NO_LIMITS))
+    return codec.decode(write(result), sums)

@@ -1,13 +1,14 @@
 """Python's values to JSON text and back, without rounding a number or guessing at a type."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from math import isfinite
 from typing import Any, TypeAlias
 
-from agent_tools.core import pointers
-from agent_tools.core.errors import ToolError, invalid_argument
+from agent_tools.core import errors, pointers
+from agent_tools.core.errors import invalid_argument
 from agent_tools.core.limits import MAX_DEPTH
 from agent_tools.core.merge.rules.counter import Sum
 from agent_tools.core.text.writing import write
@@ -20,8 +21,30 @@ ParseFloat: TypeAlias = Callable[[str], object]
 Steps: TypeAlias = tuple[str | int, ...]
 
 
+class ToolError(Exception):
+    """A call was refused. `fields` holds the rest of the error, such as `details` or `clock`."""
+
+    def __init__(self, code: errors.ErrorCode, message: str, fields: dict[str, Any]) -> None:
+        super().__init__(code, message, fields)
+        self.code = code
+        self.message = message
+        self.fields = fields
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.message}"
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """Turns the tools' own error into the public one, which holds only Python's values."""
+    try:
+        yield
+    except errors.ToolError as error:
+        raise ToolError(error.code, error.message, Codec().decode(write(error.fields))) from None
+
+
 class Codec:
-    """For one call. It remembers the types of the numbers, which decide the type of a sum."""
+    """Translates one call's values. It remembers the numbers' types, which decide that of a sum."""
 
     def __init__(self, parse_float: ParseFloat | None = None) -> None:
         if not (parse_float is None or callable(parse_float)):
@@ -70,7 +93,7 @@ class Codec:
 
 
 def spell(number: int | float | Decimal) -> Number | None:
-    """None for NaN and the infinities."""
+    """The JSON for a number, or None for NaN and the infinities."""
     if isinstance(number, int):
         return str(Decimal(number)).encode()  # str() alone refuses over 4,300 digits
     if isinstance(number, float):
@@ -78,17 +101,13 @@ def spell(number: int | float | Decimal) -> Number | None:
     return Decimal.__str__(number).encode() if number.is_finite() else None
 
 
-def refusal(path: Steps, message: str) -> ToolError:
-    return invalid_argument(pointer(path), message)
+def refusal(path: Steps, message: str) -> errors.ToolError:
+    return invalid_argument(pointers.join(map(str, path)), message)
 
 
-def endless(path: Steps) -> ToolError:
+def endless(path: Steps) -> errors.ToolError:
     message = f"/{path[0]} contains itself, or nests over {MAX_DEPTH} levels deep."
-    return ToolError("too_deep", message)
-
-
-def pointer(path: Steps) -> str:
-    return pointers.join(step if isinstance(step, str) else str(step) for step in path)
+    return errors.ToolError("too_deep", message)
 
 
 def _key(key: object, path: Steps) -> str:

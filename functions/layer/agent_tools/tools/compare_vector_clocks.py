@@ -65,7 +65,7 @@ class CompareResult(Result):
 
 def run(arguments: CompareArguments, call: Call) -> CompareResult:
     left, right = arguments.left, arguments.right
-    merged = clocks.by_actor(clocks.maximum([left, right]))
+    merged = clocks.maximum([left, right])
     warn_of_large_counters(merged, call)
     return {
         "relation": clocks.relation(left, right),

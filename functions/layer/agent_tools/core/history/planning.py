@@ -96,7 +96,7 @@ class History:
             if moment not in ancestors:
                 parts = self._newest_within(moment, effort)
                 if not parts or clocks.maximum(part.clock for part in parts) != dict(moment):
-                    raise MissingAncestorError(dict(moment))
+                    raise MissingAncestorError(dict(sorted(moment)))
                 ancestors[moment] = _arrange(parts, effort)
                 wanted.extend(step.shared for step in ancestors[moment].steps)
         oldest_first = sorted(ancestors, key=lambda moment: sum(dict(moment).values()))

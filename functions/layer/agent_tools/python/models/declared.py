@@ -4,8 +4,9 @@ A recursive model has no end of paths, and the members of a union can give one p
 So a place's rules are found when the merge gets there, from the types that stand there.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import is_dataclass
+from functools import cached_property, lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, NotRequired, Required, Union, get_args, get_origin
 
@@ -17,8 +18,13 @@ from agent_tools.core.merge.rule import Kind, Rule
 from agent_tools.core.merge.rule_paths import State
 from agent_tools.core.merge.tree import Sides
 from agent_tools.core.rule_reading import read_rule
-from agent_tools.python.models.documents import NOTHING, Documents, Version
-from agent_tools.python.models.objects import SETS, field_names, is_record, is_root_model
+from agent_tools.python.models.objects import (
+    NOTHING,
+    SETS,
+    Original,
+    is_record,
+    is_root_model,
+)
 
 _SET = Rule("", "set")
 
@@ -52,51 +58,54 @@ class DeclaredRules(State):
 
     def __init__(
         self,
-        annotation: "Annotation",
-        versions: Sequence[Version],
+        annotation: Any,
+        inputs: Sequence[Original],
         callers: State,
         presets: State,
-        documents: Documents,
+        classes: Mapping[int, type],
     ) -> None:
-        """Of `versions`, the first that is not None says which member of a union stands here."""
-        self._versions, self._documents = versions, documents
+        """Of `inputs`, the first that is not None says which member of a union stands here."""
+        self._inputs, self._classes = inputs, classes
         self._callers, self._presets = callers, presets
-        self._first = next((each for each in versions if each.value is not None), NOTHING)
-        self._type = annotation.type_of(self._first.value)
-        self._children: list[dict[str, Version]] = []
+        self._first = next((each for each in inputs if each.value is not None), NOTHING)
+        self._type = _type_of(self._first.value, annotation)
         self.matching = (*callers.matching, *self._type.rules, *presets.matching)
-        self.counts = True  # one may be declared further in
+        self.counts = True  # a counter may be declared further in
 
     def __bool__(self) -> bool:
         return True
 
     def merging_rule(self, sides: Sides) -> Rule | None:
         """Objects of different classes are each one value."""
-        kinds = set(map(self._documents.kind_of, (self._first.json, *sides.values()))) - {None}
-        return Rule("", "atomic") if len(kinds) > 1 else super().merging_rule(sides)
+        classes = {self._classes.get(id(json)) for json in (self._first.json, *sides.values())}
+        return Rule("", "atomic") if len(classes - {None}) > 1 else super().merging_rule(sides)
 
     def rule_for(self, value: Any) -> Rule | None:
         return super().merging_rule({"any side": value})
 
     def enter(self, token: str) -> "DeclaredRules":
-        self._children = self._children or [*map(self._by_token, self._versions)]
         return DeclaredRules(
             self._type.annotation_of(token),
-            [children[token] for children in self._children if token in children],
+            self._children.get(token, ()),
             self._callers.enter(token),
             self._presets.enter(token),
-            self._documents,
+            self._classes,
         )
 
-    def _by_token(self, version: Version) -> dict[str, Version]:
-        if not isinstance(version.json, list):
-            return version.children
-        tokens = (name for name, _ in children_by_token(version.json, self.rule_for(version.json)))
-        return dict(zip(tokens, version.children.values(), strict=True))
+    @cached_property
+    def _children(self) -> dict[str, list[Original]]:
+        """What the inputs hold under each token of a path."""
+        found: dict[str, list[Original]] = {}
+        for each in self._inputs:
+            tokens = children_by_token(each.json, self.rule_for([]))
+            # A record's JSON may end with a member for its class, which is no child.
+            for (token, _), child in zip(tokens, each.children.values(), strict=False):
+                found.setdefault(token, []).append(child)
+        return found
 
 
 class _Type(NamedTuple):
-    """One of the types that an annotation allows."""
+    """One of the types that an annotation allows, with the rules that are declared on it."""
 
     origin: Any
     arguments: tuple[Any, ...] = ()
@@ -109,47 +118,38 @@ class _Type(NamedTuple):
             return isinstance(value, self.origin)
         return self.origin in type(value).__mro__
 
-    def annotation_of(self, token: str) -> "Annotation":
-        fields = _fields(self.origin) if isinstance(self.origin, type) else {}
+    def annotation_of(self, token: str) -> Any:
+        """The annotation of the child that a token names."""
+        fields = _fields(self.origin)
         if self.origin is tuple and ... not in self.arguments:
             fields = _by_position(self.arguments)
         if token in fields:
             return fields[token]
         if "0" in fields:  # a sequence has lost track of its position, so it may have any
-            return Annotation(*(each for field in fields.values() for each in field.written))
-        return Annotation(*[each for each in self.arguments if each is not ...][-1:])
+            return Union[*fields.values()]
+        return next((each for each in reversed(self.arguments) if each is not ...), Any)
 
 
-class Annotation:
-    """The types that any of those written allows."""
-
-    def __init__(self, *written: Any) -> None:
-        self.written = written
-        types = (each for annotation in written for each in _types(annotation))
-        self._allowed = [each for each in types if each.origin is not NoneType] or [_Type(Any)]
-
-    def type_of(self, value: object) -> _Type:
-        found = next((each for each in self._allowed if each.fits(value)), None)
-        if found is None:
-            rules = tuple(rule for each in self._allowed for rule in each.rules)
-            found = self._allowed[0]._replace(rules=rules)
-        kind: type = type(value)
-        if is_root_model(value):
-            root = _fields(kind)["root"].type_of(vars(value)["root"])
-            return root._replace(rules=found.rules + root.rules)
-        if is_record(value):  # it may be of a subclass, with fields of its own
-            return _Type(kind, (), found.rules)
-        return _Type(*found[:2], (*found.rules, _SET)) if isinstance(value, SETS) else found
+def _type_of(value: Any, annotation: Any, rules: tuple[Rule, ...] = ()) -> _Type:
+    """Which of the types that an annotation allows the value has."""
+    allowed = [each for each in _types(annotation) if each.origin is not NoneType] or [_Type(Any)]
+    fitting = [each for each in allowed if each.fits(value)][:1] or allowed
+    rules += tuple(rule for each in fitting for rule in each.rules)
+    kind: type = type(value)
+    if is_root_model(value):
+        return _type_of(value.root, _fields(kind)["root"], rules)
+    if is_record(value):  # it may be of a subclass, with fields of its own
+        return _Type(kind, (), rules)
+    return fitting[0]._replace(rules=(*rules, _SET) if isinstance(value, SETS) else rules)
 
 
 def declares_moves(annotation: Any, seen: list[Any]) -> bool:
-    """Whether such a rule stands anywhere in it."""
+    """Whether the rule `moves` stands anywhere in an annotation."""
     if annotation in seen:
         return False
     seen.append(annotation)
     for origin, arguments, rules in _types(annotation):
-        fields = _fields(origin).values() if isinstance(origin, type) else ()
-        inner = [*arguments, *(each for field in fields for each in field.written)]
+        inner = [*arguments, *_fields(origin).values()]
         if any(r.kind == "moves" for r in rules) or any(declares_moves(i, seen) for i in inner):
             return True
     return False
@@ -175,21 +175,19 @@ def _types(annotation: Any, rules: tuple[Rule, ...] = ()) -> Iterator[_Type]:
 
 
 @lru_cache(maxsize=1024)
-def _fields(kind: type) -> Mapping[str, Annotation]:
+def _fields(kind: Any) -> Mapping[str, Any]:
     """The annotations of a model, a dataclass, a TypedDict or a NamedTuple, by token."""
     if hasattr(kind, "__pydantic_fields__"):
-        return {n: Annotation(f.rebuild_annotation()) for n, f in kind.__pydantic_fields__.items()}
-    if not (field_names(kind) or is_typeddict(kind) or hasattr(kind, "_fields")):
+        return {name: each.rebuild_annotation() for name, each in kind.__pydantic_fields__.items()}
+    if not (is_dataclass(kind) or is_typeddict(kind) or hasattr(kind, "_fields")):
         return {}
     try:
         hints = get_type_hints(kind, localns={kind.__name__: kind}, include_extras=True)
     except NameError as error:
         message = f"The annotations of {kind.__name__} cannot be read: {error}."
         raise invalid_argument("/base", message) from None
-    if issubclass(kind, tuple):
-        return _by_position([*hints.values()])
-    return {name: Annotation(hint) for name, hint in hints.items()}
+    return _by_position(hints.values()) if issubclass(kind, tuple) else hints
 
 
-def _by_position(annotations: Sequence[Any]) -> dict[str, Annotation]:
-    return {str(index): Annotation(each) for index, each in enumerate(annotations)}
+def _by_position(annotations: Iterable[Any]) -> dict[str, Any]:
+    return {str(index): each for index, each in enumerate(annotations)}

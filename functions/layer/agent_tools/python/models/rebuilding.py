@@ -1,8 +1,9 @@
-"""From the merge's tree to the merged instance, and the conflicts that only its model can see."""
+"""From the merge's tree to the merged instance, and the conflicts that only its model sees."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, cached_property, partial
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
@@ -10,273 +11,248 @@ from agent_tools.core.errors import ToolError
 from agent_tools.core.merge.conflicts import Conflict
 from agent_tools.core.merge.entry import Outcome
 from agent_tools.core.merge.places import Place
-from agent_tools.core.merge.tree import (
-    Built,
-    Computed,
-    Key,
-    Matched,
-    Node,
-    Path,
-    Run,
-    Source,
-    Taken,
-    Undecided,
-)
+from agent_tools.core.merge.rule import Rule
+from agent_tools.core.merge.rule_paths import NO_RULES
+from agent_tools.core.merge.tree import Built, Computed, Key, Node, Run, Source, Taken, Undecided
 from agent_tools.core.phrases import quote
 from agent_tools.core.values import ABSENT, equal
-from agent_tools.python.models.documents import NOTHING, Version, computed, name_of
 from agent_tools.python.models.objects import (
+    NOTHING,
     SETS,
+    Original,
     assembled,
+    class_of,
+    computed,
     copied,
     field_names,
     is_record,
     is_root_model,
     members,
+    name_of,
 )
-from agent_tools.python.models.validation import (
-    BY_NAME,
-    Fault,
-    StandIns,
-    Validator,
-    faults_in,
-    new_faults,
-)
+from agent_tools.python.models.validation import BY_NAME, Fault, Validator, faults_in, new_faults
 from agent_tools.python.values import refusal
 
+Origin = Literal["taken", "mixed", "given", "holds given", "open"]
+"""Where a value comes from: one input, several, a resolution, or partly a resolution. At and above
+a conflict that is still open there is no value."""
 
-class Site:
-    """A place, with what each input holds there. Most never need their path."""
-
-    def __init__(
-        self, versions: Mapping[Source, Version], above: "Place | tuple[Site, Matched, Key]"
-    ) -> None:
-        self.versions = versions
-        self.above = above
-
-    def __getitem__(self, source: Source) -> Version:
-        return self.versions.get(source, NOTHING)
-
-    @cached_property
-    def place(self) -> Place:
-        if isinstance(self.above, Place):
-            return self.above
-        parent, matched, key = self.above
-        return parent.place.enter(matched, key, parent.place.rules.rule_for([]))
+_ANY_ARRAY_RULE = Rule("", "sequence")
+"""A place here serves only for its path and pointers, which are the same under any rule."""
 
 
-class Made(NamedTuple):
-    value: Any
-    site: Site
-    origin: Literal["taken", "mixed", "given", "holds given", "deleted", "open"]
-    children: Mapping[Any, "Made"] = {}
-    """Those that a path leads to, by their steps in pydantic's errors."""
+@dataclass(eq=False, slots=True)
+class _Part:
+    """One place in the document: what each input holds there, and what the merge made of it."""
+
+    inputs: Mapping[Source, Original]
+    place: Place
+    value: Any = ABSENT
+    origin: Origin = "taken"
+    children: Any = ()
+    """The parts that a path can lead to from here, by their steps in pydantic's errors."""
+
+    def __getitem__(self, source: Source) -> Original:
+        return self.inputs.get(source, NOTHING)
+
+    def objects(self) -> list[Any]:
+        return [each.value for each in self.inputs.values()]
+
+    def becomes(self, value: Any, origin: Origin = "taken") -> Self:
+        self.value, self.origin = value, origin
+        return self
+
+    def is_given(self, value: Any) -> Self:
+        """A value that an input holds has been validated once already."""
+        is_held = any(type(each) is type(value) and each == value for each in self.objects())
+        return self.becomes(copied(value), "taken" if is_held else "given")
+
+    def unseen_change(self) -> ToolError:
+        message = "The versions hold values or keys here that look alike but differ in type or form"
+        return refusal(("base", *self.place.tokens()), f"{message}, so they cannot be merged.")
 
 
 class Rebuilder:
-    def __init__(
-        self, outcome: Outcome, root: Site, settled: Mapping[str, Run], given: Mapping[str, Any]
-    ) -> None:
-        """By path: how `invalid` conflicts were settled, and the values in resolutions."""
-        self._tree, self._root = outcome.tree, root
-        self._settled = settled
+    def __init__(self, inputs: Mapping[Source, Original], given: Mapping[str, Any]) -> None:
+        """`given` has the values in the caller's resolutions, by path."""
+        self._inputs = inputs
         self._given = given
-        self._validator: Callable[[type], Validator] = cache(partial(Validator, StandIns()))
-        self.invalid: list[Conflict] = []
+        self._validator = cache(partial(Validator, {}))
+        self._invalid: dict[str, Conflict] = {}
+        """The conflicts where a class rejects what this round made, by path."""
+        self._settled: dict[str, Run] = {}
+        """How the caller settled those of earlier rounds."""
 
-    def rebuild(self) -> Any:
-        """It means nothing while a conflict is open."""
-        made = self._make(self._tree, self._root)
-        if made.origin != "given":
-            return made.value
-        try:
-            return type(self._root[None].value).model_validate(made.value, **BY_NAME)
-        except Exception as error:
-            return self._reject(made, faults_in(error)).value
+    def rebuild(self, outcome: Outcome) -> tuple[Any, list[Conflict]]:
+        """The merged instance, and the conflicts where a class rejects a part of it.
 
-    def _make(self, node: Node, site: Site) -> Made:
-        if self._settled and (run := self._settled.get(site.place.path())) is not None:
-            return self._settle(run, site)
+        A record is validated only once the conflicts in it are settled, so this may take rounds.
+        """
+        root = self._make(outcome.tree, _Part(self._inputs, Place(NO_RULES)))
+        if root.origin == "given":
+            try:
+                root.value = root[None].value.model_validate(root.value, **BY_NAME)
+            except Exception as error:
+                self._reject(root, faults_in(error))
+        invalid, self._invalid = self._invalid, {}
+        runs = {path: outcome.resolutions.settle(each, path) for path, each in invalid.items()}
+        if settled := {path: run for path, run in runs.items() if run is not None}:
+            self._settled |= settled
+            return self.rebuild(outcome)
+        outcome.resolutions.check_all_used()
+        outcome.resolved = [p for p in (*outcome.resolved, *self._settled) if p not in invalid]
+        return root.value, [*invalid.values()]
+
+    def _make(self, node: Node, part: _Part) -> _Part:
+        if self._settled and (path := part.place.path()) in self._settled:
+            return self._settle(self._settled[path], part)
         if isinstance(node, Taken):
-            source = _source_of(node, site)
-            return Made(ABSENT, site, "deleted") if node.value is ABSENT else _taken(source, site)
+            return part if node.value is ABSENT else part.becomes(_taken(node.source, part))
         if isinstance(node, Undecided):
-            return self._settle(node.settlement, site)
-        if like := [each.value for each in site.versions.values() if is_root_model(each.value)]:
+            return self._settle(node.settlement, part)
+        if wrappers := [*filter(is_root_model, part.objects())]:
             roots = {
-                s: Version(_root_of(each.value), each.json) for s, each in site.versions.items()
+                source: Original(getattr(each.value, "root", each.value), each.json)
+                for source, each in part.inputs.items()
             }
-            return self._join(like[0], {"root": self._make(node, Site(roots, site.above))}, site)
+            root = self._make(node, _Part(roots, part.place))
+            return self._join(wrappers[0], {"root": root}, part)
         if isinstance(node, Computed):
-            terms = [each.value for each in site.versions.values()]
-            return Made(computed(node.value, terms), site, "mixed")
-        children = list(self._children(node, site))
-        return self._container(node.matched, children, site)
+            return part.becomes(computed(node.value, part.objects()), "mixed")
+        return self._container(node, part)
 
-    def _settle(self, run: Run | None, site: Site) -> Made:
+    def _settle(self, run: Run | None, part: _Part) -> _Part:
         if not run:
-            return Made(ABSENT, site, "open" if run is None else "deleted")
+            return part.becomes(None, "open") if run is None else part
         ((_, chosen),) = run
         if isinstance(chosen, Taken):
-            return _taken(chosen.source, site)
-        return _given(self._given[site.place.path()], site)
+            return part.becomes(copied(part[chosen.source].value))
+        return part.is_given(self._given[part.place.path()])
 
-    def _children(self, node: Built, site: Site) -> Iterator[tuple[Key, Made]]:
+    def _container(self, node: Built, part: _Part) -> _Part:
         matched = node.matched
-        held = {source: _by_key(each, matched, source) for source, each in site.versions.items()}
-
-        def site_of(key: Key) -> Site:
-            versions = {source: each[key] for source, each in held.items() if key in each}
-            return Site(versions, (site, matched, key))
-
-        for key, child in node.children():
-            if key in matched.moved and not (isinstance(child, Taken) and child.value is ABSENT):
-                yield key, self._make(child, self._moved(matched.moved[key], (site, matched, key)))
-            elif not (isinstance(child, Undecided) and child.stretch and child.settlement):
-                yield key, self._make(child, site_of(key))
-            elif child.settlement[0][0] is key:  # a resolution gave the stretch's elements
-                given = self._given[site_of(key).place.path()]
-                yield from ((key, _given(element, site_of(key))) for element in given)
-            else:
-                yield from ((key, self._make(part, site_of(own))) for own, part in child.settlement)
-
-    def _moved(self, paths: Mapping[Source, Path], above: Any) -> Site:
-        versions = {source: self._root[source].at(path) for source, path in paths.items()}
-        return Site(versions, above)
-
-    def _container(self, matched: Matched, children: list[tuple[Key, Made]], site: Site) -> Made:
         json_type = list if matched.is_array else dict
-        inputs = [each.value for each in site.versions.values() if isinstance(each.json, json_type)]
-        if len({dict if isinstance(each, dict) else type(each) for each in inputs}) > 1:
-            raise _unseen_change(site)
+        objects, by_key = [], {}
+        for source, each in part.inputs.items():
+            if isinstance(each.json, json_type):
+                objects.append(each.value)
+                keys = matched.version(source) if matched.is_array else each.children
+                by_key[source] = dict(zip(keys, each.children.values(), strict=True))
+        if len({*map(class_of, objects)}) > 1:
+            raise part.unseen_change()
+
+        def part_at(key: Key) -> _Part:
+            held = {source: each[key] for source, each in by_key.items() if key in each}
+            for source, path in matched.moved.get(key, {}).items():
+                held[source] = self._inputs[source].at(path)
+            return _Part(held, part.place.enter(matched, key, _ANY_ARRAY_RULE))
+
+        children = self._children(node, part_at)
         if not matched.is_array:
-            return self._join(inputs[0], _with_real_keys(children, inputs, site), site)
-        kept = [(key, made) for key, made in children if made.origin != "deleted"]
-        array = self._join(inputs[0], dict(enumerate(made for _, made in kept)), site)
-        # No path leads to a new element, nor to a set's.
-        named = {index: made for index, (key, made) in enumerate(kept) if key in matched.base}
-        return array._replace(children={} if isinstance(inputs[0], SETS) else named)
+            real = _real_keys(objects, part)
+            return self._join(objects[0], {real.get(k, k): child for k, child in children}, part)
+        kept = [*enumerate((key, child) for key, child in children if child.value is not ABSENT)]
+        self._join(objects[0], {index: child for index, (_, child) in kept}, part)
+        # No path leads to a new element, nor to an element of a set.
+        known = () if isinstance(objects[0], SETS) else matched.base
+        part.children = {index: child for index, (key, child) in kept if key in known}
+        return part
 
-    def _join(self, like: Any, children: Mapping[Any, Made], site: Site) -> Made:
-        origins = {child.origin for child in children.values()}
-        if "open" in origins:
-            return Made(ABSENT, site, "open")
-        values = {
-            step: child.value for step, child in children.items() if child.origin != "deleted"
-        }
+    def _children(
+        self, node: Built, part_at: Callable[[Key], _Part]
+    ) -> Iterator[tuple[Key, _Part]]:
+        for key, child in node.children():
+            if not (isinstance(child, Undecided) and child.stretch and child.settlement):
+                yield key, self._make(child, part_at(key))
+            elif child.settlement[0][0] is key:  # a resolution gave the stretch's elements
+                for element in self._given[part_at(key).place.path()]:
+                    yield key, part_at(key).is_given(element)
+            else:
+                for own_key, element in child.settlement:
+                    yield key, self._make(element, part_at(own_key))
+
+    def _join(self, like: Any, children: Mapping[Any, _Part], part: _Part) -> _Part:
+        part.children = children
+        if any(child.origin == "open" for child in children.values()):
+            return part.becomes(None, "open")
+        values = {step: each.value for step, each in children.items() if each.value is not ABSENT}
+        raw = {step for step, each in children.items() if each.origin in ("given", "holds given")}
         if is_record(like):
-            return self._validated(Made(assembled(like, values), site, "mixed", children))
+            return self._validated(like, values, raw, part)
         value = assembled(like, values if isinstance(like, dict) else [*values.values()])
-        is_raw = not origins.isdisjoint(("given", "holds given"))
-        return Made(value, site, "holds given" if is_raw else "mixed", children)
+        return part.becomes(value, "holds given" if raw else "mixed")
 
-    def _validated(self, made: Made) -> Made:
-        kind, children = type(made.value), made.children
-        inputs = [each.value for each in made.site.versions.values() if type(each.value) is kind]
+    def _validated(self, like: Any, values: dict[str, Any], raw: set[str], part: _Part) -> _Part:
+        """Makes a record of these values, if its class accepts them. Those in `raw` are input."""
+        kind: Any = type(like)
+        inputs = [each for each in part.objects() if type(each) is kind]
         validator = self._validator(kind)
-        raw = {name for name, child in children.items() if "given" in child.origin}
-        values, faults = validator.fields(made.value, raw)
+        passed, faults = validator.fields(values, raw)
         if faults:
-            of_inputs = (validator.fields(each).faults for each in inputs)
-            excused = [[f for f in each if f.place[0] not in raw] for each in of_inputs]
-            faults = new_faults(faults, excused)
-        final = members(made.value)
+            of_inputs = [validator.fields(members(each))[1] for each in inputs]
+            faults = new_faults(faults, of_inputs, raw)
         for name in field_names(kind) or ():
-            if name not in final and all(name in members(each) for each in inputs):
-                faults.append(Fault((name,), "missing", f"The field {name} cannot be deleted"))
+            if name not in values and all(name in members(each) for each in inputs):
+                faults.append(Fault((name,), f"The field {name} cannot be deleted"))
 
-        for name, value in values.items():
-            if children[name].origin == "taken" or (name not in raw and value == final[name]):
+        for name, value in passed.items():
+            child = part.children[name]
+            if child.origin == "taken" or (name not in raw and value == values[name]):
                 continue
             # A validator that leaves the inputs as they are, as sorting does, is safe to repeat.
-            if children[name].origin == "given" or all(
-                validator.fields(each).values.get(name, ABSENT) == members(each).get(name, ABSENT)
-                for each in inputs
+            if child.origin == "given" or all(
+                validator.fields(each)[0].get(name, ABSENT) == each.get(name, ABSENT)
+                for each in map(members, inputs)
             ):
-                final[name] = value
+                values[name] = value
             elif name in raw:
-                path = quote(children[name].site.place.path())
+                path = quote(child.place.path())
                 message = f"To validate a value for a part of {path} would change the rest."
                 raise refusal(("resolutions",), f"{message} Take a side.")
-        record = assembled(made.value, final)
+        record = assembled(like, values)
         if isinstance(record, BaseModel):
             set_by_any = raw.union(*(each.model_fields_set for each in inputs))
-            record.model_fields_set.update(set_by_any & final.keys())
+            record.model_fields_set.update(set_by_any & values.keys())
         faults = faults or validator.whole(record, inputs)
-        return self._reject(made, faults) if faults else Made(record, made.site, "mixed")
+        return self._reject(part, faults) if faults else part.becomes(record, "mixed")
 
-    def _reject(self, made: Made, faults: Sequence[Fault]) -> Made:
-        reasons: dict[Site, list[str]] = {}
+    def _reject(self, record: _Part, faults: Sequence[Fault]) -> _Part:
+        """Each fault is a conflict at the place that pydantic names, as far as the merge went."""
+        reasons: dict[_Part, list[str]] = {}
         for fault in faults:
-            reasons.setdefault(_site_of(fault, made), []).append(f"{fault.reason.rstrip('.')}.")
-        for site, found in reasons.items():
-            sides = {name: site[name].json for name in ("left", "right")}
-            reason = " ".join(dict.fromkeys(found))
-            self.invalid.append(Conflict(site.place, site[None].json, sides, None, reason))
-        return Made(ABSENT, made.site, "open")
+            part = record
+            for step in fault.steps:
+                if step not in part.children:
+                    break
+                part = part.children[step]
+            reasons.setdefault(part, []).append(f"{fault.reason.rstrip('.')}.")
+        for part, found in reasons.items():
+            sides = {name: part[name].json for name in ("left", "right")}
+            conflict = Conflict(
+                part.place, part[None].json, sides, None, " ".join(dict.fromkeys(found))
+            )
+            self._invalid[part.place.path()] = conflict
+        return record.becomes(None, "open")
 
 
-def _source_of(node: Taken, site: Site) -> Source:
-    """A side may have changed a value without changing its JSON, as from a list to a tuple."""
-    base, chosen = site[None], site[node.source]
-    if site["left"].value == site["right"].value == chosen.value:
-        return node.source
+def _taken(source: Source, part: _Part) -> Any:
+    """A copy of what an input holds, or of a change that JSON hides, as from list to tuple."""
+    base, taken = part[None], part[source]
     unseen = [
-        name
-        for name, side in site.versions.items()
-        if name not in (None, node.source)
-        and side.value not in (base.value, chosen.value)
-        and (equal(side.json, base.json) or equal(side.json, chosen.json))
+        side.value
+        for side in part.inputs.values()
+        if side.value not in (taken.value, base.value)
+        and (equal(side.json, base.json) or equal(side.json, taken.json))
     ]
-    if len(unseen) > 1 or (unseen and chosen.value != base.value):
-        raise _unseen_change(site)
-    return unseen[0] if unseen else node.source
+    if len(unseen) > 1 or (unseen and taken.value != base.value):
+        raise part.unseen_change()
+    return copied(unseen[0] if unseen else taken.value)
 
 
-def _unseen_change(site: Site) -> ToolError:
-    message = "The versions hold values or keys here that look alike but differ in type or form"
-    return refusal(("base", *site.place.tokens()), f"{message}, so they cannot be merged.")
-
-
-def _taken(source: Source, site: Site) -> Made:
-    return Made(copied(site[source].value), site, "taken" if source in site.versions else "deleted")
-
-
-def _given(value: Any, site: Site) -> Made:
-    """A value that an input holds has been validated once already."""
-    for source, version in site.versions.items():
-        if type(version.value) is type(value) and version.value == value:
-            return _taken(source, site)
-    return Made(copied(value), site, "given")
-
-
-def _root_of(value: Any) -> Any:
-    return value.root if is_root_model(value) else value
-
-
-def _by_key(version: Version, matched: Matched, source: Source) -> dict[Key, Version]:
-    if not isinstance(version.json, list if matched.is_array else dict):
-        return {}
-    if not matched.is_array:
-        return version.children
-    return dict(zip(matched.version(source), version.children.values(), strict=True))
-
-
-def _with_real_keys(
-    children: list[tuple[Key, Made]], inputs: list[Any], site: Site
-) -> dict[Any, Made]:
-    """In place of their names. Keys and names may disagree, as with 1 and "1", or 1 and 1.0."""
-    named = {(name_of(key), key) for each in inputs if isinstance(each, dict) for key in each}
+def _real_keys(objects: list[Any], part: _Part) -> dict[str, Any]:
+    """The keys of dicts, by their names. The two may disagree, as with 1 and "1", or 1 and 1.0."""
+    named = {(name_of(key), key) for each in objects if isinstance(each, dict) for key in each}
     keys = dict(named)
     if not len(named) == len(keys) == len({*keys.values()}):
-        raise _unseen_change(site)
-    return {keys.get(name, name): made for name, made in children}
-
-
-def _site_of(fault: Fault, made: Made) -> Site:
-    """The place that pydantic names, as far as the merge went into it."""
-    for step in fault.place:
-        if step not in made.children:
-            break
-        made = made.children[step]
-    return made.site
+        raise part.unseen_change()
+    return keys

@@ -14,23 +14,21 @@ from agent_tools.core.history.folding import merge_heads
 from agent_tools.core.history.planning import (
     History,
     MissingAncestorError,
-    Plan,
     TwinsDifferError,
     Version,
     plan_fan_in,
 )
 from agent_tools.core.limits import OutOfEffortError
 from agent_tools.core.merge.entry import Options
-from agent_tools.core.merge.notices import find_notices, unused_rule_notices
-from agent_tools.core.phrases import clip, quote, quote_some
+from agent_tools.core.phrases import clip, quote
 from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import ABSENT
 from agent_tools.tools.compare_vector_clocks import ClockResult, warn_of_large_counters
 from agent_tools.tools.reconcile_versions.arguments import ReconcileArguments
 from agent_tools.tools.reconcile_versions.report import MergeFields, report_merge
-from agent_tools.tools.shared.call import Call, Result
+from agent_tools.tools.shared.call import Call
 from agent_tools.tools.shared.documents import Form
-from agent_tools.tools.shared.merging import as_warnings, blaming_arguments
+from agent_tools.tools.shared.merging import blaming_arguments
 from agent_tools.tools.shared.options import read_resolutions
 from agent_tools.tools.shared.tool import Tool
 
@@ -46,7 +44,7 @@ class Superseded(TypedDict):
     by: str
 
 
-class ReconcileResult(Result, MergeFields):
+class ReconcileResult(MergeFields):
     heads: Annotated[list[str], Field(description="The versions that are still current.")]
     superseded: list[Superseded]
     clock: Annotated[ClockResult, Field(description="The merge of all the clocks.")]
@@ -55,99 +53,64 @@ class ReconcileResult(Result, MergeFields):
 
 
 def run(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
-    versions = _read_versions(arguments, call)
-    with blaming_arguments(), _blaming_history(versions):
-        if arguments.has_clocks:
-            result = _reconcile_history(versions, arguments, call)
-        else:
-            result = _reconcile_edits(versions, arguments, call)
-    warn_of_large_counters(result["clock"], call)
-    if result.get("clean") and arguments.actor is not None:
-        result["next_clock"] = _advance(result["clock"], arguments.actor)
-        warn_of_large_counters(result["next_clock"], call)
-    elif result.get("clean") and arguments.resolutions and arguments.has_clocks:
-        call.warn("settled_without_actor", _SETTLED_WITHOUT_ACTOR)
-    return result
-
-
-def _read_versions(arguments: ReconcileArguments, call: Call) -> list[Version]:
-    form = Form.strict(arguments.json_text)
+    form = Form.of(arguments.json_text, None)
     versions = []
     for index, given in enumerate(arguments.versions):
         document = given.document
         if document is not ABSENT:
             document = form.read(document, f"/versions/{index}/document", call).value
-        versions.append(Version(given.id, clocks.without_zeros(given.clock or {}), document))
-    return versions
+        clock = {actor: counter for actor, counter in (given.clock or {}).items() if counter}
+        versions.append(Version(given.id, clock, document))
+    result: ReconcileResult = {
+        "heads": [version.id for version in versions],
+        "superseded": [],
+        "clock": clocks.maximum(given.clock or {} for given in arguments.versions),
+    }
+    warn_of_large_counters(result["clock"], call)
+
+    with blaming_arguments(), _blaming_history(versions):
+        if arguments.base is not None:
+            base = Version("", {}, form.read(arguments.base, "/base", call).value)
+            plan = plan_fan_in(base, versions)
+            versions.append(base)
+        else:
+            history = _read_history(versions, result, call)
+            if not arguments.has_documents:
+                with suppress(MissingAncestorError, OutOfEffortError):
+                    needed = history.plan(call.budget.effort).needed()
+                    result["needed"] = [version.id for version in versions if version in needed]
+                return result
+            plan = history.plan(call.budget.effort)
+        arguments.check_chosen_versions({*result["heads"]})
+        resolutions = read_resolutions(arguments.resolutions, form, call)
+        merge = merge_heads(plan, Options(arguments.all_rules(), resolutions), call.budget)
+        result = {**result, **report_merge(merge, versions, arguments.include_preview, form, call)}
+
+    if result["clean"] and arguments.actor is not None:
+        result["next_clock"] = _advance(result["clock"], arguments.actor)
+        warn_of_large_counters(result["next_clock"], call)
+    elif result["clean"] and resolutions and arguments.base is None:
+        call.warn("settled_without_actor", _SETTLED_WITHOUT_ACTOR)
+    return result
 
 
-def _reconcile_history(
-    versions: list[Version], arguments: ReconcileArguments, call: Call
-) -> ReconcileResult:
+def _read_history(versions: list[Version], result: ReconcileResult, call: Call) -> History:
+    """Also notes in `result` which versions are heads, and which are superseded."""
     call.budget.effort.left += call.limits.history_steps
     history = History(versions)
-    heads = {head: head.id for head in history.heads_over({})}
-    found: ReconcileResult = {
-        "heads": list(heads.values()),
-        "superseded": [
-            call.pay_for(Superseded(id=version.id, by=history.heads_over(version.clock)[0].id))
-            for version in versions
-            if version not in heads
-        ],
-        "clock": clocks.by_actor(clocks.maximum(each.clock or {} for each in arguments.versions)),
-    }
-    if arguments.has_documents:
-        return _merge(found, versions, history.plan(call.budget.effort), arguments, call)
-    with suppress(MissingAncestorError, OutOfEffortError):
-        needed = history.plan(call.budget.effort).needed()
-        found["needed"] = [version.id for version in versions if version in needed]
-    return found
-
-
-def _reconcile_edits(
-    versions: list[Version], arguments: ReconcileArguments, call: Call
-) -> ReconcileResult:
-    base = Form.strict(arguments.json_text).read(arguments.base, "/base", call)
-    heads = [version.id for version in versions]
-    found: ReconcileResult = {"heads": heads, "superseded": [], "clock": {}}
-    start = Version("", {}, base.value)
-    return _merge(found, [start, *versions], plan_fan_in(start, versions), arguments, call)
-
-
-def _merge(
-    found: ReconcileResult,
-    versions: list[Version],
-    plan: Plan,
-    arguments: ReconcileArguments,
-    call: Call,
-) -> ReconcileResult:
-    _check_chosen_versions(arguments, set(found["heads"]))
-    form = Form.strict(arguments.json_text)
-    resolutions = read_resolutions(arguments.resolutions, form, call)
-    rules = arguments.all_rules()
-    merge = merge_heads(plan, Options(rules, resolutions), call.budget)
-    notices = [notice for each in (*merge.steps, merge.outcome) for notice in find_notices(each)]
-    unused = unused_rule_notices(rules, [each.document for each in versions], call.budget.effort)
-    return {
-        **found,
-        **report_merge(merge, arguments.include_preview, form, call),
-        "warnings": as_warnings([*notices, *unused]),
-    }
-
-
-def _check_chosen_versions(arguments: ReconcileArguments, heads: set[str]) -> None:
-    for index, resolution in enumerate(arguments.resolutions):
-        if resolution.version is not None and resolution.version not in heads:
-            advice = f"Send one of {quote_some(sorted(heads))}."
-            message = f"{quote(resolution.version)} is not a head. {advice}"
-            raise invalid_argument(f"/resolutions/{index}/version", message)
+    result["heads"] = [head.id for head in history.heads_over({})]
+    for version in versions:
+        head = history.heads_over(version.clock)[0]
+        if head is not version:
+            result["superseded"].append(call.pay_for(Superseded(id=version.id, by=head.id)))
+    return history
 
 
 def _advance(clock: Clock, actor: str) -> Clock:
-    advanced = clocks.advance(clock, actor)
-    if advanced[actor] >= 10**clocks.MAX_COUNTER_DIGITS:
+    counter = clock.get(actor, 0) + 1
+    if counter >= 10**clocks.MAX_COUNTER_DIGITS:
         raise invalid_argument("/actor", "Its counter is at the highest value. Use a new actor id.")
-    return clocks.by_actor(advanced)
+    return clocks.maximum([clock, {actor: counter}])
 
 
 @contextmanager
@@ -163,7 +126,7 @@ def _blaming_history(versions: Sequence[Version]) -> Iterator[None]:
             "agent must raise its own counter with every edit, and a peer with every merge.",
         ) from None
     except MissingAncestorError as missing:
-        clock = clocks.by_actor(*missing.args)
+        (clock,) = missing.args
         raise ToolError(
             "missing_ancestor",
             f"The merge needs the ancestor at the clock "

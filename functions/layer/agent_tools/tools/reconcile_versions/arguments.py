@@ -1,6 +1,5 @@
 """The arguments of reconcile_versions, and the checks that span several of them."""
 
-from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
 from pydantic import (
@@ -11,15 +10,15 @@ from pydantic import (
     model_validator,
 )
 
+from agent_tools.core.errors import invalid_argument
 from agent_tools.core.merge.settling import Resolution
-from agent_tools.core.phrases import describe, quote
+from agent_tools.core.phrases import describe, quote, quote_some
 from agent_tools.core.values import ABSENT
 from agent_tools.tools.compare_vector_clocks import ClockArgument
 from agent_tools.tools.shared.arguments import (
     Arguments,
     AtMost,
     Document,
-    InvalidPartsError,
     JsonText,
 )
 from agent_tools.tools.shared.merging import IncludePreview
@@ -75,39 +74,39 @@ class ReconcileArguments(RuleOptions, _History):
     json_text: JsonText = False
 
     @property
-    def has_clocks(self) -> bool:
-        return self.base is None
-
-    @property
     def has_documents(self) -> bool:
-        return not self.has_clocks or any(each.document is not ABSENT for each in self.versions)
+        return self.base is not None or any(each.document is not ABSENT for each in self.versions)
+
+    def check_chosen_versions(self, heads: set[str]) -> None:
+        for index, resolution in enumerate(self.resolutions):
+            if resolution.version is not None and resolution.version not in heads:
+                advice = f"Send one of {quote_some(sorted(heads))}."
+                message = f"{quote(resolution.version)} is not a head. {advice}"
+                raise invalid_argument(f"/resolutions/{index}/version", message)
 
     @model_validator(mode="after")
     def _parts_go_together(self) -> Self:
-        if problem := next(self._problems(), None):
-            raise InvalidPartsError(problem)
-        return self
-
-    def _problems(self) -> Iterator[tuple[str, str]]:
         if not self.versions:
-            yield "/versions", "Got none. Send at least one version."
-        ids: set[str] = set()
-        has_documents = self.has_documents
+            raise invalid_argument("/versions", "Got none. Send at least one version.")
+        ids = set()
+        has_clocks, has_documents = self.base is None, self.has_documents
         for index, version in enumerate(self.versions):
             path = f"/versions/{index}"
             if version.id in ids:
-                advice = "Give each version its own id."
-                yield f"{path}/id", f"{quote(version.id)} is given twice. {advice}"
-            if self.has_clocks and version.clock is None:
+                message = f"{quote(version.id)} is given twice. Give each version its own id."
+                raise invalid_argument(f"{path}/id", message)
+            if has_clocks and version.clock is None:
                 advice = "Send a clock with every version, or else base: what they all edited."
-                yield f"{path}/clock", f"Missing. {advice}"
-            if not self.has_clocks and version.clock is not None:
+                raise invalid_argument(f"{path}/clock", f"Missing. {advice}")
+            if not has_clocks and version.clock is not None:
                 advice = "Send the base as a version with its clock, or send no clocks."
-                yield "/base", f"Got a clock too, at {path}. {advice}"
+                raise invalid_argument("/base", f"Got a clock too, at {path}. {advice}")
             if has_documents and version.document is ABSENT:
-                or_none = ", or with none" if self.has_clocks else ""
-                yield f"{path}/document", f"Missing. Send a document with every version{or_none}."
+                or_none = ", or with none" if has_clocks else ""
+                message = f"Missing. Send a document with every version{or_none}."
+                raise invalid_argument(f"{path}/document", message)
             ids.add(version.id)
         if self.resolutions and not has_documents:
-            advice = "Send their documents."
-            yield "/resolutions/0/path", f"Versions without documents have no conflicts. {advice}"
+            message = "Versions without documents have no conflicts. Send their documents."
+            raise invalid_argument("/resolutions/0/path", message)
+        return self

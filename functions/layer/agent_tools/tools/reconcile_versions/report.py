@@ -1,22 +1,26 @@
 """A merge of heads, in the shape that callers of reconcile_versions get."""
 
-from typing import Annotated, NotRequired, cast
+from collections.abc import Iterator
+from typing import Annotated, Any, NotRequired, TypeAlias
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from agent_tools.core import pointers
 from agent_tools.core.history.folding import Reconciled
+from agent_tools.core.history.planning import Version
 from agent_tools.core.merge.advice import Adviser
-from agent_tools.core.merge.conflicts import Conflict
-from agent_tools.core.merge.identities import identify
+from agent_tools.core.merge.identities import children_by_token
+from agent_tools.core.merge.notices import find_notices, unused_rule_notices
 from agent_tools.core.merge.places import Place
-from agent_tools.core.merge.tree import Key, Run, Undecided, value_of
-from agent_tools.core.values import ABSENT, MaybeJson, holds_unknown, identity
+from agent_tools.core.merge.tree import Run, Undecided, value_of
+from agent_tools.core.values import ABSENT, holds_unknown
 from agent_tools.tools.shared import merging
-from agent_tools.tools.shared.call import Call
+from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.merging import Advice, Side, advise, report_side
+
+_Indices: TypeAlias = dict[int, dict[str, int]]
+"""By the `id()` of a container, the index of the child that each token of a path names."""
 
 _UNKNOWN_BASE = "The heads have no one earlier value here, so only a resolution can decide."
 
@@ -38,7 +42,7 @@ class ReconcileConflict(Advice):
     ]
 
 
-class MergeFields(TypedDict, total=False):
+class MergeFields(Result, total=False):
     clean: merging.Clean
     merged: merging.MergedDocument
     preview: merging.Preview
@@ -46,20 +50,25 @@ class MergeFields(TypedDict, total=False):
     resolved: merging.Resolved
 
 
-def report_merge(merge: Reconciled, include_preview: bool, form: Form, call: Call) -> MergeFields:
-    conflicts = merge.outcome.conflicts
-    fields: MergeFields = {"clean": not conflicts, "merged": None}
-    value = value_of(merge.outcome.tree, _standing_if_known)
-    if value is not ABSENT and (include_preview or not conflicts):
+def report_merge(
+    merge: Reconciled, versions: list[Version], include_preview: bool, form: Form, call: Call
+) -> MergeFields:
+    outcome = merge.outcome
+    notices = [notice for each in (*merge.steps, outcome) for notice in find_notices(each)]
+    documents = [version.document for version in versions]
+    notices += unused_rule_notices(outcome.rules, documents, outcome.effort)
+    fields: MergeFields = {"clean": not outcome.conflicts, "merged": None}
+    value = value_of(outcome.tree, _standing_if_known)
+    if value is not ABSENT and (include_preview or fields["clean"]):
         written = form.write(value)
-        if not conflicts:
+        if fields["clean"]:
             fields["merged"] = written
         if include_preview:
             fields["preview"] = written
-    fields["conflicts"] = list(map(_Reporter(merge, form, call).describe, conflicts))
-    if merge.outcome.resolved:
-        fields["resolved"] = merge.outcome.resolved
-    return fields
+    fields["conflicts"] = [*_describe_conflicts(merge, form, call)]
+    if outcome.resolved:
+        fields["resolved"] = outcome.resolved
+    return {**fields, "warnings": merging.as_warnings(notices)}
 
 
 def _standing_if_known(conflict: Undecided) -> Run:
@@ -67,58 +76,42 @@ def _standing_if_known(conflict: Undecided) -> Run:
     return [] if is_unknown else conflict.standing()
 
 
-class _Reporter:
-    def __init__(self, merge: Reconciled, form: Form, call: Call) -> None:
-        self._merge = merge
-        self._form = form
-        self._call = call
-        self._adviser = Adviser(merge.outcome, merge.whole_sequences)
-        self._indices: dict[int, dict[Key, int]] = {}
-        """Where each element stands in a head's keyed array, by the array's `id()`."""
-
-    def describe(self, conflict: Conflict) -> ReconcileConflict:
-        names = self._merge.heads if self._merge.steps else conflict.sides
-        described: ReconcileConflict = {
-            "path": "",  # the merge has paid for it
-            "base": self._base(conflict),
-            "versions": [self._head(conflict, name) for name in names],
-            **advise(conflict, self._adviser),
-        }
-        if "unknown" in described["base"]:
-            described.setdefault("hint", _UNKNOWN_BASE)
-        self._call.pay_for(described)
-        described["path"] = conflict.place.path()
-        return described
-
-    def _base(self, conflict: Conflict) -> BaseSide:
+def _describe_conflicts(merge: Reconciled, form: Form, call: Call) -> Iterator[Any]:
+    adviser = Adviser(merge.outcome, merge.whole_sequences)
+    indices: _Indices = {}
+    for conflict in merge.outcome.conflicts:
+        base: Any = report_side(conflict, None, form)
+        advice = advise(conflict, adviser)
         if holds_unknown(conflict.base):
-            return {"present": False, "unknown": True}
-        side = cast(BaseSide, report_side(conflict, None, self._form))
-        if not self._merge.base_is_given:
-            side.pop("pointer", None)  # it would point into a document that nobody has
-        return side
+            base["unknown"] = True
+            advice.setdefault("hint", _UNKNOWN_BASE)
+        if not merge.base_is_given:
+            base.pop("pointer", None)  # it would point into a document that nobody has
+        heads = []
+        for name in merge.heads if merge.steps else conflict.sides:
+            # A head that changed nothing holds base's value.
+            side = report_side(conflict, name if name in conflict.sides else None, form)
+            if merge.steps and "pointer" in side:  # the last merge saw only a copy of the head
+                del side["pointer"]
+                if pointer := _pointer_in(merge.heads[name], conflict.place, indices):
+                    side["pointer"] = pointer
+            heads.append({"id": name, **side})
+        # The merge has paid for the path already.
+        yield {"path": conflict.place.path()} | call.pay_for(
+            {"base": base, "versions": heads, **advice}
+        )
 
-    def _head(self, conflict: Conflict, name: str) -> HeadSide:
-        source = name if name in conflict.sides else None  # one that changed nothing has base's
-        side: HeadSide = {"id": name, **report_side(conflict, source, self._form)}
-        if self._merge.steps and "pointer" in side:
-            del side["pointer"]
-            if pointer := self._pointer_in(self._merge.heads[name], conflict.place):
-                side["pointer"] = pointer
-        return side
 
-    def _pointer_in(self, value: MaybeJson, place: Place) -> str | None:
-        """The merge saw copies of the heads, in which keyed elements stand at other indices."""
-        tokens = []
-        for step in place.steps():
-            if isinstance(value, list) and (rule := step.matched_by):
-                if id(value) not in self._indices:
-                    names = (identity(identify(rule, element)) for element in value)
-                    self._indices[id(value)] = {name: index for index, name in enumerate(names)}
-                index = self._indices[id(value)].get(step.key)
-                value, token = ABSENT if index is None else value[index], str(index)
-            else:
-                value = value.get(step.key, ABSENT) if isinstance(value, dict) else ABSENT
-                token = step.token
-            tokens.append(token)
-        return None if value is ABSENT else pointers.join(tokens)
+def _pointer_in(value: Any, place: Place, indices: _Indices) -> str | None:
+    """The plain pointer to a place in a head, where keyed elements may stand at other indices."""
+    tokens = []
+    for step in place.steps():
+        if id(value) not in indices:
+            children = enumerate(children_by_token(value, step.matched_by))
+            indices[id(value)] = {token: index for index, (token, _) in children}
+        if step.token not in indices[id(value)]:
+            return None
+        key = indices[id(value)][step.token] if isinstance(value, list) else step.token
+        value = value[key]
+        tokens.append(str(key))
+    return pointers.join(tokens)
