@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from agent_tools.cli.commands import git_setup
 from tests.support.repositories import git, isolate_git, write
 
 PATTERNS = ["*.json", "*.jsonc", "*.jsonl", "*.ndjson", "*.ipynb"]
@@ -67,12 +66,6 @@ def test_a_configured_global_attributes_file_is_used(cli):
     git("config", "--global", "core.attributesFile", "~/mine")
     assert cli("git-setup", "--global").status == 0
     assert Path("../mine").read_text() == LINES
-
-
-@pytest.mark.parametrize(("version", "labels"), [((2, 43), False), ((2, 44), True), ((3, 0), True)])
-def test_labels_are_asked_only_of_a_git_that_has_them(cli, monkeypatch, version, labels):
-    monkeypatch.setattr(git_setup, "_git_version", lambda: version)
-    assert (b"--ours-label=%X" in cli("git-setup").out) == labels
 
 
 def test_rules_are_named_from_the_top_and_quoted_for_git_and_the_shell(cli, monkeypatch):

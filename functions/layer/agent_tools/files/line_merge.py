@@ -37,12 +37,11 @@ def merge_file(
     versions: Sequence[bytes], markers: Markers, prefer: str | None
 ) -> tuple[bytes, bool]:
     """Runs `git merge-file` on base, ours and theirs."""
-    names = "base", "ours", "theirs"
     flags = [f"--{word}" for word in (markers.style, prefer) if word not in ("merge", None)]
     flags += f"--marker-size={markers.size}", "-L", markers.ours, "-L", markers.base
     flags += "-L", markers.theirs
     with TemporaryDirectory() as folder:
-        for name, data in zip(names, versions, strict=True):
+        for name, data in zip(("base", "ours", "theirs"), versions, strict=True):
             Path(folder, name).write_bytes(data)
         try:
             return git("merge-file", "-p", *flags, "ours", "base", "theirs", folder=folder), True

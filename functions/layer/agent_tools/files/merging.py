@@ -94,11 +94,10 @@ def is_lock_file(options: DriverOptions) -> bool:
 
 
 def _merge_lock_file(files: Sequence[File], options: DriverOptions) -> Merged:
-    result = _merge_by_lines(files, options._replace(prefer=None))
-    if result.clean:
+    result = _merge_by_lines(files, options)
+    # Preferring a side may drop some of the other's entries, so then the file needs mending too.
+    if result.clean and not options.prefer:
         return result
-    if options.prefer:  # That drops some of a side's entries, so the file needs mending as well.
-        result = _merge_by_lines(files, options)
     command = _LOCK_FILES[os.path.basename(options.path)]  # noqa: PTH119
     advice = f"this lock file is merged by lines; its package manager mends it: run {command}"
     return result._replace(notices=[*result.notices, advice])

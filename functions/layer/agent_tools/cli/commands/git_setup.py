@@ -7,6 +7,7 @@ import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,8 +18,7 @@ from agent_tools.files.rules import read_entries
 from agent_tools.files.writing import turn_to_write
 
 _ANCESTOR_DRIVER = "agent-tools-ancestors"
-_FIRST_GIT_WITH_LABELS = (2, 44)
-_CHOOSES_A_MERGE = re.compile(r"\s*[^#\s].*\s([-!]?merge(=\S*)?|binary)(\s|$)")
+_CHOOSES_A_MERGE = re.compile(r"(?m)^[ \t]*[^#\s].*[ \t]([-!]?merge(=\S*)?|binary)\s")
 
 
 def run(options: Namespace) -> int:
@@ -38,7 +38,7 @@ def run(options: Namespace) -> int:
 
 def _this_repository() -> Repository:
     try:
-        return Repository(Path.cwd())
+        return Repository(".")
     except GitRefusedError as error:
         raise CommandError(f"{error}; run this in a work tree, or pass --global") from None
 
@@ -46,16 +46,18 @@ def _this_repository() -> Repository:
 def _rules_as_git_finds_them(name: str, top: Path | None) -> str:
     """Git runs a driver at the top of the work tree, wherever that is moved or added."""
     path = Path(name).absolute()
-    read_entries(str(path))  # so that a mistake shows now, and not in the middle of a merge
+    read_entries(str(path))  # A mistake is to show now, and not in the middle of a merge.
     path = path.parent.resolve() / path.name
     return (path.relative_to(top) if top and path.is_relative_to(top) else path).as_posix()
 
 
 def _driver_command(rules: str | None, preset: str | None) -> str:
     # Each value follows its flag after "=", because a file's name may start with a dash.
-    words = [_for_git(_own_path()), "git-merge %O %A %B --path=%P --marker-size=%L"]
-    if _git_version() >= _FIRST_GIT_WITH_LABELS:
-        words.append("--base-label=%S --ours-label=%X --theirs-label=%Y")
+    words = [
+        _for_git(_own_path()),
+        "git-merge %O %A %B --path=%P --marker-size=%L",
+        "--base-label=%S --ours-label=%X --theirs-label=%Y",
+    ]
     if rules:
         words.append(_for_git(f"--rules={rules}"))
     if preset:
@@ -64,19 +66,16 @@ def _driver_command(rules: str | None, preset: str | None) -> str:
 
 
 def _own_path() -> str:
-    """In full, because an editor that runs git may have another PATH."""
+    """Returns the command's full path, because an editor that runs git may have another PATH."""
     started_as = sys.argv[0] if Path(sys.argv[0]).stem == "agent-tools" else "agent-tools"
-    found = shutil.which(started_as) or shutil.which(f"{started_as}.exe")  # pip's launcher drops it
+    # On Windows, pip's launcher drops the ending from the name.
+    found = shutil.which(started_as) or shutil.which(f"{started_as}.exe")
     return Path(found).absolute().as_posix() if found else "agent-tools"
 
 
 def _for_git(word: str) -> str:
     """Git fills in its placeholders, and then hands the command to a shell."""
     return shlex.quote(word).replace("%", "%%")
-
-
-def _git_version() -> tuple[int, ...]:
-    return tuple(map(int, re.findall(r"\d+", git_text("version"))[:2]))
 
 
 def _configure(scope: str, command: str) -> Iterator[str]:
@@ -103,40 +102,37 @@ def _global_attributes() -> Path:
 
 
 def _add_attributes(path: Path, patterns: Sequence[str]) -> Iterator[str]:
-    try:
+    with suppress(OSError):  # If the folder cannot be made, the write fails and says so.
         path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise CommandError(f"cannot write {path}: {error.strerror}") from None
-    with turn_to_write(str(path)) as write:
-        file = read_file(str(path), str(path)) if path.exists() else File(str(path), b"")
-        if file.encoding.codec != "utf-8":
+    name = str(path)
+    with turn_to_write(name) as write:
+        file = read_file(name, name) if path.exists() else File(name, b"")
+        codec, mark = file.encoding
+        if codec != "utf-8":
             raise CommandError(f"{path} is in UTF-16, which git cannot read: save it as UTF-8")
-        text = file.data.removeprefix(file.encoding.mark).decode("utf-8", "surrogateescape")
+        text = os.fsdecode(file.data.removeprefix(mark))
         lines = map(str.split, text.splitlines())
         done = {words[0] for words in lines if f"merge={DRIVER}" in words[1:]}
-        if not (missing := [pattern for pattern in patterns if pattern not in done]):
-            return
-        write(
-            file.encoding.mark + _with_lines_for(missing, text).encode("utf-8", "surrogateescape")
-        )
-    yield f"Added {', '.join(missing)} to {path}"
+        if missing := [pattern for pattern in patterns if pattern not in done]:
+            write(mark + os.fsencode(_with_lines_for(missing, text)))
+            yield f"Added {', '.join(missing)} to {path}"
 
 
 def _with_lines_for(patterns: Sequence[str], attributes: str) -> str:
-    lines = attributes.splitlines(keepends=True)
     line_end = "\r\n" if "\r\n" in attributes else "\n"
-    if lines and not lines[-1].endswith("\n"):
-        lines[-1] += line_end
+    if attributes and not attributes.endswith("\n"):
+        attributes += line_end
     # The last line that matches wins, so these go before any choice that the user has made.
-    place = next((n for n, line in enumerate(lines) if _CHOOSES_A_MERGE.match(line)), len(lines))
-    lines[place:place] = [f"{pattern} merge={DRIVER}{line_end}" for pattern in patterns]
-    return "".join(lines)
+    choice = _CHOOSES_A_MERGE.search(attributes)
+    place = choice.start() if choice else len(attributes)
+    added = "".join(f"{pattern} merge={DRIVER}{line_end}" for pattern in patterns)
+    return attributes[:place] + added + attributes[place:]
 
 
 def _other_drivers(repository: Repository | None) -> dict[str, str]:
-    """The patterns and tracked files that are merged in another way, with that way."""
+    """Returns the patterns and tracked files that are merged in another way, with that way."""
     if repository is None:
-        with TemporaryDirectory() as folder:  # where only the global attributes count
+        with TemporaryDirectory() as folder:  # In a new repository, only global attributes count.
             git_text("init", "--quiet", "--template=", folder)
             return _other_drivers(Repository(folder))
     drivers = repository.attribute("merge", [*PATTERNS, *repository.tracked()])

@@ -45,7 +45,7 @@ def _offered(root: str | None, names: Sequence[str] | None) -> list[BaseTool[Any
 
 
 def _messages() -> Iterator[tuple[bytes, Iterator[bytes]]]:
-    """Each line that is not blank: as much of it as a message may be, and then any more."""
+    """Yields each line that is not blank: as much as a message may hold, and then the rest."""
     while line := _read_line():
         overflow = _rest_of_line(line)
         message = line.removesuffix(b"\n").removesuffix(b"\r")
@@ -70,6 +70,6 @@ def _read_line() -> bytes:
 
 
 def _report(fault: Exception, request_id: str) -> None:
-    """Where a bug struck. Its message stays out, since it may quote the caller."""
+    """Says where a bug struck. Its message stays out, since it may quote the caller."""
     heading = f"agent-tools: {type(fault).__name__} in request {request_id}\n"
     say("".join([heading, *format_tb(fault.__traceback__)]).rstrip())

@@ -4,8 +4,6 @@ The gateway is an ASGI app that turns each request into a payload 2.0 event, and
 same handlers that run on Lambda.
 """
 
-import asyncio
-import os
 import socket
 from argparse import Namespace
 from base64 import b64encode
@@ -29,18 +27,15 @@ from agent_tools.transport.mcp.http import mcp_handler
 from agent_tools.transport.messages import JSON_TYPE
 from agent_tools.transport.routes import MCP_FUNCTION, MCP_PATH, call_path, routes
 
-_SECONDS_TO_FINISH = 1
+Message: TypeAlias = dict[str, Any]
+Receive: TypeAlias = Callable[[], Awaitable[Message]]
+Send: TypeAlias = Callable[[Message], Awaitable[None]]
 
-
-class _Server(uvicorn.Server):
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """Uvicorn would wait for each request, and one that is stalled never ends."""
-        asyncio.get_running_loop().call_later(_SECONDS_TO_FINISH, self._drop_connections)
-        await super().shutdown(sockets)
-
-    def _drop_connections(self) -> None:
-        for connection in list(self.server_state.connections):
-            connection.transport.abort()
+_FORBIDDEN = {
+    "statusCode": 403,
+    "headers": {"content-type": JSON_TYPE},
+    "body": write_text({"message": "Forbidden: the Host or Origin header names another site."}),
+}
 
 
 def run(options: Namespace) -> int:
@@ -55,27 +50,21 @@ def run(options: Namespace) -> int:
         lifespan="off",
         ws="none",
         proxy_headers=False,
-        access_log=False,  # paths are callers' text
-        log_level="error",
-        use_colors=False,
+        log_level="critical",  # The handlers log for themselves, and never a caller's text.
+        timeout_graceful_shutdown=1,  # A stalled request would otherwise hold up Ctrl-C for ever.
     )
-    _Server(config).run([listener])
+    uvicorn.Server(config).run([listener])
     return 0
 
 
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    # Naming the protocol is what makes asyncio turn off Nagle's delay on each connection.
-    listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     try:
-        if os.name == "posix":
-            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        listener.bind((host, port))
-        listener.listen()
+        listener = socket.create_server((host, port), family=family)
     except (OSError, OverflowError) as error:
-        listener.close()
-        cause = getattr(error, "strerror", error)
-        raise CommandError(f"cannot listen on {host} port {port}: {cause}") from None
+        raise CommandError(f"cannot listen on {host} port {port}: {error}") from None
+    # Each connection inherits this option, without which a reply waits for Nagle's delay.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
@@ -87,17 +76,6 @@ def _banner(host: str, port: int, tools: Tools) -> str:
     calls = [f"  POST {url}{call_path(tool)}" for tool in tools]
     lines = [f"Agent Tools is serving at {url}/ (Ctrl-C stops it).{exposed}", "", *calls, ""]
     return "\n".join([*lines, "MCP config:", config, ""])
-
-
-Message: TypeAlias = dict[str, Any]
-Receive: TypeAlias = Callable[[], Awaitable[Message]]
-Send: TypeAlias = Callable[[Message], Awaitable[None]]
-
-_FORBIDDEN = {
-    "statusCode": 403,
-    "headers": {"content-type": JSON_TYPE},
-    "body": write_text({"message": "Forbidden: the Host or Origin header names another site."}),
-}
 
 
 class Gateway:
@@ -114,7 +92,7 @@ class Gateway:
         body = await _read_body(receive)
         if body is None:
             return
-        # Called in the event loop: like one Lambda instance, it serves one request at a time.
+        # The handler runs in the event loop, so like a Lambda it serves one request at a time.
         reply = self._invoke(_event(scope, body))
         content = reply["body"].encode()
         headers = {**reply["headers"], "content-length": str(len(content))}
@@ -138,12 +116,12 @@ class Gateway:
         name, _ = _address(origin)
         if name == self._host or is_loopback(name):
             return True
-        # Open to the network, we answer to any address: only a name can be rebound.
+        # On the network, the server answers to any address, since only a name can be rebound.
         return not is_loopback(self._host) and ip_address(name) is not None
 
 
 def _address(origin: str) -> tuple[str, int | None]:
-    """The host and port of a plain HTTP origin; an empty host for anything else."""
+    """Returns the host and port of a plain HTTP origin, and an empty host for anything else."""
     try:
         url = urlsplit(origin)
         plain = origin == f"http://{url.netloc}" and "@" not in url.netloc
@@ -158,7 +136,7 @@ def _same_server(origin: str, own: str) -> bool:
 
 
 async def _read_body(receive: Receive) -> bytes | None:
-    """Just enough of an oversized body for the handler to refuse it. None if the caller left."""
+    """Reads just enough of an oversized body to have it refused, or None if the caller left."""
     body = bytearray()
     while (message := await receive())["type"] == "http.request":
         if len(body) <= MAX_REQUEST_BYTES:

@@ -9,9 +9,8 @@ import re
 import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 from http.client import HTTPException
-from typing import Any, Final, TypeAlias
+from typing import Any, TypeAlias
 from urllib.parse import urlsplit
 from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, Request
 
@@ -29,11 +28,9 @@ from agent_tools.transport.messages import JSON_TYPE
 from agent_tools.transport.routes import MCP_FUNCTION, MCP_PATH, ROUTES, Route, routes
 
 Signer: TypeAlias = Callable[[str, bytes], Mapping[str, str]]
-"""From a POST's URL and body to the headers that say who is calling."""
+"""A function from a POST's URL and body to the headers that say who is calling."""
 
-KEY_VARIABLE: Final = "AGENT_TOOLS_KEY"
-Check: TypeAlias = Callable[[], None]
-
+_KEY_VARIABLE = "AGENT_TOOLS_KEY"
 _HEADERS = {
     "Content-Type": JSON_TYPE,
     "Accept": f"{JSON_TYPE}, text/event-stream",
@@ -42,7 +39,7 @@ _HEADERS = {
 _TIMEOUT_SECONDS = 35
 _ATTEMPTS_WHEN_THROTTLED = 5
 _ADVICE = {
-    401: f"is a valid key or token in {KEY_VARIABLE}?",
+    401: f"is a valid key or token in {_KEY_VARIABLE}?",
     403: "is the key, the token's scope or the IAM policy right? IAM auth needs --iam",
     404: "is this the deployment's own URL, with no path added?",
     429: "the deployment's rate limit is used up",
@@ -50,37 +47,28 @@ _ADVICE = {
 }
 
 
-class _CheckError(Exception):
-    """Says what went wrong in our own words, since a reply may echo the credentials."""
-
-
 def run(options: Namespace) -> int:
     url = _base_url(options.url)
-    signer = iam_signer(url) if options.iam else key_signer(url)
+    signer = _signer(url, options.iam)
     tools = _listed_tools(url, signer)
     if tools != TOOLS:
         print(f"This deployment offers only {', '.join(tool.name for tool in tools)}.")
-    checks = dict(_checks(url, tools, signer))
-    failed = 0
-    for name, check in checks.items():
-        try:
-            check()
-            print(f"ok    {name}")
-        except _CheckError as failure:
-            failed += 1
-            print(f"FAIL  {name}: {failure}")
+    total = failed = 0
+    for name, failure in _checks(url, tools, signer):
+        print(f"FAIL  {name}: {failure}" if failure else f"ok    {name}")
+        total += 1
+        failed += bool(failure)
     if failed:
-        print(f"{failed} of {len(checks)} checks failed.")
+        print(f"{failed} of {total} checks failed.")
         return 1
     caveat = "" if signer else " No key was sent: anyone who can reach this URL can call it."
-    print(f"All {len(checks)} checks passed.{caveat}")
+    print(f"All {total} checks passed.{caveat}")
     return 0
 
 
 def _listed_tools(url: str, signer: Signer | None) -> Tools:
-    """The tools that /mcp lists. If it lists none, all are checked, and their failures say why."""
-    request = write({"jsonrpc": "2.0", "id": 1, "method": "tools/list"})
-    _, body = _post(url + MCP_PATH, request, signer)
+    """Returns the tools that /mcp lists. If it lists none, all are checked, to find out why."""
+    _, body = _post(url + MCP_PATH, _rpc("tools/list"), signer)
     try:
         names = [tool["name"] for tool in json.loads(body)["result"]["tools"]]
     except (ValueError, LookupError, TypeError):
@@ -88,59 +76,62 @@ def _listed_tools(url: str, signer: Signer | None) -> Tools:
     return tuple(tool for tool in TOOLS if tool.name in names) or TOOLS
 
 
-def _checks(url: str, tools: Tools, signer: Signer | None) -> Iterator[tuple[str, Check]]:
+def _checks(url: str, tools: Tools, signer: Signer | None) -> Iterator[tuple[str, str | None]]:
+    """Yields each check's name and its failure, if any.
+
+    A failure is told in our own words, since a reply may echo the credentials.
+    """
+
+    def call(route: Route, tool: Tool[Any], signer: Signer | None) -> tuple[int, bytes]:
+        body = tool.example.encode()
+        if route.function == MCP_FUNCTION:
+            body = _rpc("tools/call", name=tool.name, arguments=verbatim(body))
+        return _post(url + route.path, body, signer)
+
+    def admits_strangers(route: Route) -> str | None:
+        for stranger, impostor in ("no key", None), ("a wrong key", _bearer("not-the-key")):
+            status, _ = call(route, route.tools[0], impostor)
+            if status not in (401, 403):
+                return f"a call with {stranger} got HTTP {status}, not 401 or 403"
+        return None
+
     for route in routes(tools):
         for tool in route.tools:
-            yield f"{route.path} runs {tool.name}", partial(_runs, url, route, tool, signer)
+            failure = _wrong_reply(route, tool, *call(route, tool, signer))
+            yield f"{route.path} runs {tool.name}", failure
         if signer:
-            yield f"{route.path} refuses strangers", partial(_refuses_strangers, url, route)
+            yield f"{route.path} refuses strangers", admits_strangers(route)
     for route in ROUTES:
         if set(route.tools).isdisjoint(tools):
-            yield f"{route.path} is absent", partial(_is_absent, url, route, signer)
+            status, _ = call(route, route.tools[0], signer)
+            failure = f"HTTP {status}, not 404, though {MCP_PATH} does not list its tool"
+            yield f"{route.path} is absent", None if status == 404 else failure
 
 
-def _runs(url: str, route: Route, tool: Tool[Any], signer: Signer | None) -> None:
-    status, body = _post(url + route.path, _example_request(route, tool), signer)
+def _wrong_reply(route: Route, tool: Tool[Any], status: int, body: bytes) -> str | None:
     if status != 200:
-        raise _CheckError(f"HTTP {status}" + (f" ({_ADVICE[status]})" if status in _ADVICE else ""))
+        return f"HTTP {status}" + (f" ({_ADVICE[status]})" if status in _ADVICE else "")
     try:
         result: Any = read_bytes(body, "The reply").value
         if route.function == MCP_FUNCTION:
             result = result["result"]["structuredContent"]
     except (ToolError, LookupError, TypeError):
-        raise _CheckError("the reply is not a tool's result") from None
-    if not equal(result, read_text(tool.example_result, "The expected result").value):
-        raise _CheckError(f"the result differs from what version {__version__} gives")
+        return "the reply is not a tool's result"
+    if equal(result, read_text(tool.example_result, "The expected result").value):
+        return None
+    return f"the result differs from what version {__version__} gives"
 
 
-def _refuses_strangers(url: str, route: Route) -> None:
-    request = _example_request(route, route.tools[0])
-    for stranger, signer in (("no key", None), ("a wrong key", bearer("not-the-key"))):
-        status, _ = _post(url + route.path, request, signer)
-        if status not in (401, 403):
-            raise _CheckError(f"a call with {stranger} got HTTP {status}, not 401 or 403")
-
-
-def _is_absent(url: str, route: Route, signer: Signer | None) -> None:
-    status, _ = _post(url + route.path, _example_request(route, route.tools[0]), signer)
-    if status != 404:
-        raise _CheckError(f"HTTP {status}, not 404, though {MCP_PATH} does not list its tool")
-
-
-def _example_request(route: Route, tool: Tool[Any]) -> bytes:
-    arguments = tool.example.encode()
-    if route.function != MCP_FUNCTION:
-        return arguments
-    params = {"name": tool.name, "arguments": verbatim(arguments)}
-    return write({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
+def _rpc(method: str, **params: object) -> bytes:
+    return write({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
 
 
 def _post(url: str, body: bytes, signer: Signer | None) -> tuple[int, bytes]:
-    # Not urlopen, which would follow a redirect and take the key along.
+    # The opener is built by hand, since urlopen would follow a redirect and take the key along.
     opener = OpenerDirector()
-    for handler in (HTTPHandler(), HTTPSHandler()):
-        opener.add_handler(handler)
-    if not is_local(url):
+    opener.add_handler(HTTPHandler())
+    opener.add_handler(HTTPSHandler())
+    if not _is_local(url):
         opener.add_handler(ProxyHandler())
     request = Request(url, body, {**_HEADERS, **(signer(url, body) if signer else {})})
     try:
@@ -168,32 +159,29 @@ def _base_url(given: str) -> str:
     return given.rstrip("/")
 
 
-def is_local(url: str) -> bool:
+def _is_local(url: str) -> bool:
     return is_loopback(urlsplit(url).hostname or "")
 
 
-def _require_privacy(url: str) -> None:
-    if not url.startswith("https:") and not is_local(url):
-        raise CommandError("credentials are sent only over https, or to this machine")
-
-
-def key_signer(url: str) -> Signer | None:
-    key = os.environ.get(KEY_VARIABLE, "").strip()
-    if not key:
+def _signer(url: str, uses_iam: bool) -> Signer | None:
+    key = os.environ.get(_KEY_VARIABLE, "").strip()
+    if not key and not uses_iam:
         return None
+    if not url.startswith("https:") and not _is_local(url):
+        raise CommandError("credentials are sent only over https, or to this machine")
+    if uses_iam:
+        return _iam_signer(url)
     is_whole_secret = re.fullmatch(r'\{\s*".*"\s*\}', key)
     if is_whole_secret or not (key.isascii() and key.isprintable()):
-        raise CommandError(f"{KEY_VARIABLE} must hold just one key or token, in printable ASCII")
-    _require_privacy(url)
-    return bearer(key)
+        raise CommandError(f"{_KEY_VARIABLE} must hold just one key or token, in printable ASCII")
+    return _bearer(key)
 
 
-def bearer(key: str) -> Signer:
+def _bearer(key: str) -> Signer:
     return lambda url, body: {"Authorization": f"Bearer {key}"}
 
 
-def iam_signer(url: str) -> Signer:
-    _require_privacy(url)
+def _iam_signer(url: str) -> Signer:
     try:
         from boto3 import Session
         from botocore.auth import SigV4Auth
