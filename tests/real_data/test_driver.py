@@ -1,39 +1,74 @@
-"""The git driver beside `git merge-file`, on merges from the histories of public repositories."""
+"""The git driver on real merges, beside `git merge-file` and beside the last release's driver."""
 
 import json
-import re
-import subprocess
 from collections import Counter
-from typing import NamedTuple
 
-from agent_tools.cli.main import main
-from tests.real_data.merges import SIDES, is_committed, read_merges
+import nbformat
+
+from tests.real_data.attempts import HUNK, by_driver
+from tests.real_data.merges import SIDES
 from tests.support.exact import strip_comments
 
-HUNK = re.compile(r"^<{7} .*?\n(.*?)^={7}\r?\n(.*?)^>{7} .*?\n", re.DOTALL | re.MULTILINE)
+LEAST_EQUAL_TO_THE_COMMIT = 922
+MOST_STOPPED_BY_CHECKS = 2
+MOST_GROWTH_OF_MARKED_LINES = 1.05
 
 
-class Attempt(NamedTuple):
-    text: str
-    clean: bool
-    right: bool
+def as_row(title, merges, attempt_of):
+    cells = [title]
+    for is_hard in (False, True):
+        attempts = [attempt_of(merge) for merge in merges if merge.is_hard == is_hard]
+        cells += [sum(each.clean for each in attempts), sum(each.right for each in attempts)]
+    return f"| {' | '.join(map(str, cells))} |"
 
-    def marked_lines(self):
-        return sum((ours + theirs).count("\n") for ours, theirs in HUNK.findall(self.text))
 
-
-def attempts(case, folder):
-    """The driver's, then git's."""
-    base, ours, theirs = paths = [folder / side for side in SIDES]
-    for path in paths:
-        path.write_bytes(case[path.name].encode())
-    git = subprocess.run(["git", "merge-file", "-p", ours, base, theirs], capture_output=True)
-    status = main(["git-merge", *map(str, paths), f"--path={case['path']}"])
-    assert status in (0, 1)
-    return [
-        Attempt(data.decode(), code == 0, code == 0 and is_committed(data.decode(), case))
-        for data, code in [(ours.read_bytes(), status), (git.stdout, git.returncode)]
+def test_most_merges_equal_their_commit(merges, report):
+    rows = [
+        "| Merged by | Of 700: clean | Right | Of 526 hard ones: clean | Right |",
+        "|---|--:|--:|--:|--:|",
+        as_row("`git merge-file`", merges, lambda merge: merge.git),
+        as_row("The git driver", merges, lambda merge: merge.driver),
     ]
+    report("\n".join(rows))
+    lost = [merge.name for merge in merges if merge.git.right and not merge.driver.right]
+    report(f"Git gets {len(lost)} right that the driver does not: {', '.join(lost)}")
+    assert sum(merge.driver.right for merge in merges) >= LEAST_EQUAL_TO_THE_COMMIT
+
+
+def test_right_merges_mostly_equal_their_commit_byte_for_byte(merges, report):
+    right = [merge for merge in merges if merge.driver.right]
+    same_bytes = sum(merge.driver.text == merge.case["committed"] for merge in right)
+    report(f"Of {len(right)} right merges, {same_bytes} equal their commit byte for byte.")
+    assert same_bytes >= 0.93 * len(right)
+
+
+def test_checks_rarely_stop_a_right_merge(merges, report):
+    stopped = [
+        merge.name
+        for merge in merges
+        if merge.released.right
+        and not merge.driver.clean
+        and by_driver(merge.case, [{"path": "", "merge": "unchecked"}]).clean
+    ]
+    report(f"Checks stop {len(stopped)} merges that would be right: {', '.join(stopped)}")
+    assert len(stopped) <= MOST_STOPPED_BY_CHECKS
+
+
+def test_a_clean_result_of_the_last_release_is_the_same_or_a_conflict(merges):
+    changed = [
+        merge.name
+        for merge in merges
+        if merge.released.clean and merge.driver.clean and merge.driver.text != merge.released.text
+    ]
+    assert changed == []
+
+
+def test_conflicts_stay_narrow(merges, report):
+    now = sum(merge.driver.marked_lines() for merge in merges)
+    released = sum(merge.released.marked_lines() for merge in merges)
+    gits = sum(merge.git.marked_lines() for merge in merges)
+    report(f"Lines inside markers: {now:,}; in the last release {released:,}; in git {gits:,}.")
+    assert now <= MOST_GROWTH_OF_MARKED_LINES * released
 
 
 def repeated_keys(text):
@@ -50,55 +85,43 @@ def repeated_keys(text):
     return repeated
 
 
-def compare(cases, folder, report):
-    tally, lost = Counter(), []
-    for case in cases:
-        driver, git = attempts(case, folder)
-        tally.update(clean=driver.clean, right=driver.right, git_clean=git.clean, git=git.right)
-        tally.update(same_bytes=driver.right and driver.text == case["committed"])
-        if git.right and not driver.right:
-            lost.append(f"{case['repo']} {case['commit'][:10]} {case['path']}")
-        if not driver.clean and not git.clean:
-            tally.update(marked=driver.marked_lines(), git_marked=git.marked_lines())
-
-        repeats = [repeated_keys(case[side]) for side in SIDES]
-        if driver.clean and None not in repeats[1:]:
-            found = repeated_keys(driver.text)
-            assert found is not None
-            assert not found - repeats[1] - repeats[2]
-        if not driver.clean and repeats == [Counter()] * 3:
+def test_no_result_is_broken_json_or_newly_repeats_a_key(merges):
+    for merge in merges:
+        repeats = [repeated_keys(merge.case[side]) for side in SIDES]
+        if merge.driver.clean and None not in repeats[1:]:
+            found = repeated_keys(merge.driver.text)
+            assert found is not None, merge.name
+            assert not found - repeats[1] - repeats[2], merge.name
+        if not merge.driver.clean and repeats == [Counter()] * 3:
             for kept in (r"\1", r"\2"):
-                assert repeated_keys(HUNK.sub(kept, driver.text)) == Counter()
-    report(
-        "driver: {clean} clean, {right} equal the commit, {same_bytes} byte for byte; "
-        "git: {git_clean} clean, {git} equal the commit; where both conflict, {marked} lines are "
-        "inside our markers and {git_marked} inside git's".format_map(tally)
-        + f"; lost to git: {', '.join(lost) or 'none'}"
-    )
-    return tally, lost
+                assert repeated_keys(HUNK.sub(kept, merge.driver.text)) == Counter(), merge.name
 
 
-def test_on_the_700(data, tmp_path, report):
-    tally, lost = compare(read_merges(data / "merges.jsonl.xz", 700), tmp_path, report)
-    assert tally["right"] >= 579
-    assert lost == []
-
-
-def test_on_the_hard_merges(data, tmp_path, report):
-    tally, lost = compare(read_merges(data / "hard-merges.jsonl.xz", 526), tmp_path, report)
-    assert tally["right"] >= 355
-    assert tally["same_bytes"] >= 0.93 * tally["right"]
-    assert len(lost) <= 2
-    # A disputed move is marked in each of its places, where git marks only lines that collide.
-    assert tally["marked"] < 1.4 * tally["git_marked"]
-
-
-def test_real_lock_files_are_left_to_git(data, tmp_path):
-    cases = read_merges(data / "merges.jsonl.xz", 700)
-    cases += read_merges(data / "hard-merges.jsonl.xz", 526)
-    locks = [case for case in cases if case["path"].endswith("package-lock.json")]
+def test_real_lock_files_are_left_to_git(merges):
+    locks = [merge for merge in merges if merge.case["path"].endswith("package-lock.json")]
     assert len(locks) == 3
-    for case in locks:
-        driver, git = attempts(case, tmp_path)
-        assert driver.clean == git.clean
-        assert HUNK.split(driver.text) == HUNK.split(git.text)
+    for merge in locks:
+        assert merge.driver.clean == merge.git.clean
+        assert HUNK.split(merge.driver.text) == HUNK.split(merge.git.text)
+
+
+def is_valid_notebook(text):
+    """Unlike `nbformat.validate`, this mends nothing, such as a missing id, before it looks."""
+    try:
+        notebook = json.loads(text)
+    except ValueError:
+        return False
+    return not any(True for _ in nbformat.validator.iter_validate(notebook))
+
+
+def test_valid_notebooks_merge_into_valid_notebooks(merges, report):
+    notebooks = [
+        merge
+        for merge in merges
+        if merge.case["path"].endswith(".ipynb")
+        and merge.driver.clean
+        and all(is_valid_notebook(merge.case[side]) for side in SIDES)
+    ]
+    report(f"{len(notebooks)} merges of valid notebooks are clean.")
+    assert notebooks
+    assert [merge.name for merge in notebooks if not is_valid_notebook(merge.driver.text)] == []

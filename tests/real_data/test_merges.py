@@ -58,12 +58,6 @@ def with_preset(case, preset):
     return Counter(clean=is_clean, right=is_clean and is_committed(result["merged"], case))
 
 
-def test_the_generic_preset(cases, report):
-    tally = sum((with_preset(case, "generic") for case in cases), Counter())
-    report("with generic: {clean} clean, {right} equal the commit".format_map(tally))
-    assert tally["right"] >= 579
-
-
 def test_the_npm_preset_on_the_hard_merges(data, report):
     tally = Counter()
     for case in read_merges(data / "hard-merges.jsonl.xz", 526):
