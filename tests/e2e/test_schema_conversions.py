@@ -9,8 +9,8 @@ from jsonschema import Draft202012Validator
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from mcp.types import Tool
 
-from agent_tools.files.root import Root
 from agent_tools.files.tools import file_tools
+from agent_tools.files.tools.root import Root
 from agent_tools.transport.mcp.listing import definition
 from tests.support.handlers import TOOL, call
 from tests.support.mcp_requests import MODERN, ask, request, result_of

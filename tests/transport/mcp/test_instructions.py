@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from agent_tools.files.root import Root
 from agent_tools.files.tools import file_tools
+from agent_tools.files.tools.root import Root
 from agent_tools.tools.catalog import TOOLS
 from agent_tools.transport.mcp.server import answer
 from agent_tools.transport.routes import mcp_path

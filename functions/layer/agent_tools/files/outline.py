@@ -11,10 +11,10 @@ A line sums up all the values at its place, and never a sample, so the one odd r
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from heapq import heappop, heappush
 from itertools import chain
-from typing import Any, Final, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple
 
 from agent_tools.core import pointers
 from agent_tools.core.ids import USUAL_IDS
@@ -30,8 +30,6 @@ _FEW_VALUES = 8  # so many are all listed
 _FEW_RECORDS = 8  # an object with more of them is a table
 _MANY_NAMES = 100  # and so is any object with more members than this
 _LONGEST_NAME = 120
-
-_ByType: TypeAlias = dict[type, list[Any]]
 
 
 class _Place(NamedTuple):
@@ -71,21 +69,23 @@ def outline(value: Json, effort: Effort) -> str:
 
 def _survey(place: _Place) -> tuple[str, list[_Place]]:
     """The line of a place, and the places inside it."""
-    by_type = _by_type(place.values)
+    by_type: defaultdict[type, list[Any]] = defaultdict(list)
+    for value in place.values:
+        by_type[type(value)].append(value)
     objects, arrays = by_type.pop(dict, []), by_type.pop(list, [])
     kinds = [_describe_scalars(values, place) for values in by_type.values()]
     children, starred = [], list(chain.from_iterable(arrays))
     if arrays:
         kinds.append(f"array of {_lengths(arrays)}")
     if objects:
-        names = dict.fromkeys(chain.from_iterable(objects))
+        columns = _columns(objects)
         lengths = _lengths(objects)
         kinds.append(f"object with {lengths} member{'' if lengths == '1' else 's'}")
-        if _is_table(objects, names):
-            kinds[-1] += f", named {quote_some(names, _FEW_VALUES)}"
-            starred += _members(objects)
+        if _is_table(members := [*chain.from_iterable(columns.values())], len(columns)):
+            kinds[-1] += f", named {quote_some(columns, _FEW_VALUES)}"
+            starred += members
         else:
-            for rank, (name, values) in enumerate(_columns(objects).items(), 1):
+            for rank, (name, values) in enumerate(columns.items(), 1):
                 children.append(place.child(rank, name, values, len(objects)))
     if starred:
         children.append(place.child(0, "*", starred))
@@ -103,30 +103,17 @@ def _label(place: _Place) -> str:
     return f"{pointer}: "
 
 
-def _by_type(values: list[Json]) -> _ByType:
-    kinds = dict.fromkeys(map(type, values))
-    if len(kinds) == 1:
-        return dict.fromkeys(kinds, values)
-    return {kind: [value for value in values if type(value) is kind] for kind in kinds}
-
-
 def _lengths(containers: Sequence[Collection[Json]]) -> str:
     lengths = set(map(len, containers))
     return f"{min(lengths):,}" if len(lengths) == 1 else f"{min(lengths):,} to {max(lengths):,}"
 
 
-def _is_table(objects: list[dict[str, Json]], names: Collection[str]) -> bool:
+def _is_table(members: list[Any], names: int) -> bool:
     """Whether the names are data, such as ids: there are very many, or they name like records."""
-    if not _FEW_RECORDS < len(names) <= _MANY_NAMES:
-        return len(names) > _MANY_NAMES
-    records = [member for member in _members(objects) if isinstance(member, dict)]
-    if len(records) < sum(map(len, objects)):
-        return False
-    return bool(set(records[0]).intersection(*records))
-
-
-def _members(objects: list[dict[str, Json]]) -> Iterator[Json]:
-    return chain.from_iterable(map(dict.values, objects))
+    if not _FEW_RECORDS < names <= _MANY_NAMES:
+        return names > _MANY_NAMES
+    are_records = set(map(type, members)) == {dict}
+    return are_records and bool(set(members[0]).intersection(*members))
 
 
 def _columns(objects: list[dict[str, Json]]) -> dict[str, list[Json]]:
@@ -142,28 +129,12 @@ def _describe_scalars(values: list[Json], place: _Place) -> str:
     if first is None:
         return "null"
     kind = "string" if isinstance(first, str) else "number" if type(first) is Number else "boolean"
-    if _are_ids(values, place):
+    may_be_ids = 1 < len(values) == place.holders and place.tokens[-1] in USUAL_IDS
+    if may_be_ids and len(set(map(identity, values))) == len(values):
         return f"{kind}, unique: {_show(first)} ... {_show(values[-1])}"
-    if few := _few_distinct(values):
+    if len(few := dict.fromkeys(values)) <= _FEW_VALUES:
         return f"{kind}: {', '.join(map(_show, few))}"
     return f"{kind}, like {_show(first)}"
-
-
-def _are_ids(values: list[Json], place: _Place) -> bool:
-    in_every_record = 1 < len(values) == place.holders
-    if not in_every_record or place.tokens[-1] not in USUAL_IDS:
-        return False
-    return len(set(map(identity, values))) == len(values)
-
-
-def _few_distinct(values: list[Json]) -> list[Json]:
-    """The different values, or none if there are many."""
-    seen: dict[Json, None] = {}
-    for value in values:
-        seen[value] = None
-        if len(seen) > _FEW_VALUES:
-            return []
-    return list(seen)
 
 
 def _show(scalar: Json) -> str:

@@ -44,24 +44,24 @@ def run(arguments: ResolveArguments, call: Call) -> ResolveResult:
     form = Form.of(arguments.json_text, arguments.syntax)
     document = form.read(arguments.document, "/document", call)
     ids = pointers.IdIndex(call.budget.effort)
-    results = [call.pay_for(look_up(document.value, p, ids, form)) for p in arguments.pointers]
+    results = []
+    for pointer in arguments.pointers:
+        lookup = look_up(document.value, pointer, ids)
+        if lookup["found"]:
+            lookup["value"] = form.write(lookup["value"])
+        results.append(call.pay_for(lookup))
     return {"results": results}
 
 
-def look_up(document: Json, pointer: str, ids: pointers.IdIndex, form: Form) -> Lookup:
+def look_up(document: Json, pointer: str, ids: pointers.IdIndex) -> Lookup:
     try:
         value = pointers.resolve(document, pointers.split(pointer), ids)
     except pointers.PointerError as error:
-        return {
-            "pointer": pointer,
-            "found": False,
-            "error": {
-                "code": error.code,
-                "token_index": error.token_index,
-                "message": error.message,
-            },
-        }
-    return {"pointer": pointer, "found": True, "value": form.write(value)}
+        failure = LookupFailure(
+            code=error.code, token_index=error.token_index, message=error.message
+        )
+        return {"pointer": pointer, "found": False, "error": failure}
+    return {"pointer": pointer, "found": True, "value": value}
 
 
 TOOL = Tool(

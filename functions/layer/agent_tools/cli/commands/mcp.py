@@ -11,8 +11,8 @@ from agent_tools.cli.printing import CommandError, say
 from agent_tools.core.limits import MAX_REQUEST_BYTES
 from agent_tools.core.values import collector_paused
 from agent_tools.files.reading import STANDARD_STREAM
-from agent_tools.files.root import Root
 from agent_tools.files.tools import file_tools
+from agent_tools.files.tools.root import Root
 from agent_tools.files.writing import write_file
 from agent_tools.tools.catalog import TOOLS
 from agent_tools.tools.shared.tool import BaseTool

@@ -14,11 +14,10 @@ from agent_tools.core.values import Json
 from agent_tools.files import FileError
 from agent_tools.files.reading import (
     STANDARD_STREAM,
-    File,
     parse_files,
     read_files,
 )
-from agent_tools.files.writing import Write, rewriting, write_file
+from agent_tools.files.writing import rewriting, write_file
 from agent_tools.tools import (
     apply_json_patch,
     compare_vector_clocks,
@@ -36,105 +35,86 @@ _LEVELS_AROUND_VERSIONS = 3  # the arguments, their list, and the version
 
 def pointer(options: Namespace) -> int:
     (document,) = parse_files(read_files(options.file), options.syntax)
-    documents = {"document": document}
-    result = _print_result(resolve_json_pointers.TOOL, documents, pointers=options.pointers)
+    result = _run(resolve_json_pointers.TOOL, {"document": document}, pointers=options.pointers)
     return 0 if all(lookup["found"] for lookup in result["results"]) else 1
 
 
 def clocks(options: Namespace) -> int:
-    left, right = read_files(options.left, options.right)
-    _print_result(
-        compare_vector_clocks.TOOL, {"left": left.parse("jsonc"), "right": right.parse("jsonc")}
-    )
+    left, right = parse_files(read_files(options.left, options.right), "jsonc")
+    _run(compare_vector_clocks.TOOL, {"left": left, "right": right})
     return 0
 
 
 def diff(options: Namespace) -> int:
     source, target = parse_files(read_files(options.source, options.target), options.syntax)
-    result = _print_result(
-        diff_json.TOOL,
-        {"source": source, "target": target},
-        by_id=options.by_id,
-        include_old=options.include_old,
-        ignore_order=options.ignore_order,
-    )
+    flags = {name: getattr(options, name) for name in ("by_id", "include_old", "ignore_order")}
+    result = _run(diff_json.TOOL, {"source": source, "target": target}, **flags)
     return 0 if result["equal"] else 1
 
 
 def patch(options: Namespace) -> int:
     output = STANDARD_STREAM if options.output is None else options.output
-    with rewriting([options.file, options.patch], output) as ((file, operations), write_output):
+    with rewriting([options.file, options.patch], output) as ((file, patch_file), write_output):
         (document,) = parse_files([file], options.syntax)
-        given = _read_patch_file(operations)
-        if options.output is not None:
-            return _write_patched(file, document, given, options, write_output)
-    files = {"document": document, "patch": given}
-    result = _print_result(apply_json_patch.TOOL, files, create_parents=options.create_parents)
-    return 0 if result["applied"] else 1
+        given = patch_file.parse("jsonc", LEVELS_AROUND_VALUES + 1)
+        if isinstance(given.value, dict) and given.value.keys() >= {"equal", "patch"}:
+            given = given._replace(value=given.value["patch"])  # as `diff` prints it
+        if options.output is None:
+            files = {"document": document, "patch": given}
+            result = _run(apply_json_patch.TOOL, files, create_parents=options.create_parents)
+            return 0 if result["applied"] else 1
 
-
-def _read_patch_file(file: File) -> Parsed:
-    """The operations, which may stand alone or in what `diff` printed."""
-    parsed = file.parse("jsonc", LEVELS_AROUND_VALUES + 1)
-    if isinstance(parsed.value, dict) and parsed.value.keys() >= {"equal", "patch"}:
-        return parsed._replace(value=parsed.value["patch"])
-    return parsed
-
-
-def _write_patched(
-    file: File, document: Parsed, patch: Parsed, options: Namespace, write_output: Write
-) -> int:
-    call = Call(document, patch, limits=NO_LIMITS)
-    with in_users_terms({"/patch": patch.subject}):
-        operations = read_patch(patch.value, "patch", Form(), call)
-        result = apply_json_patch.patch_text(
-            document, operations, call.budget, options.create_parents
-        )
-    if result["applied"]:
-        write_output(file.encoding.encode(result["document"]))
+        call = Call(document, given, limits=NO_LIMITS)
+        with _naming_files({"/patch": given}):
+            operations = read_patch(given.value, "patch", Form(), call)
+            patched = apply_json_patch.patch_text(
+                document, operations, call.budget, options.create_parents
+            )
+        if patched["applied"]:
+            write_output(file.encoding.encode(patched["document"]))
     for warning in call.warnings.values():
         notify(warning["message"])
-    if failure := result.get("error"):
-        number, cause = failure["operation_index"], failure["message"]
-        notify(f"operation {number} failed, so nothing was written: {cause}")
-    return 0 if result["applied"] else 1
+    if failure := patched.get("error"):
+        notify(
+            "operation {operation_index} failed, so nothing was written: {message}".format_map(
+                failure
+            )
+        )
+    return 1 if failure else 0
 
 
 def reconcile(options: Namespace) -> int:
     (file,) = read_files(options.file)
     parsed = file.parse("jsonc", _LEVELS_AROUND_VERSIONS)
     arguments = {"versions": parsed.value} if type(parsed.value) is list else parsed.value
-    with in_users_terms({"": file.name}):
-        result = reconcile_versions.TOOL.call(arguments, Call(parsed, limits=NO_LIMITS))
-    _print(result)
+    result = _print_result(reconcile_versions.TOOL, arguments, {"": parsed})
     return 0 if result.get("clean", True) else 1
 
 
-def _print_result(
-    tool: Tool[Any], files: Mapping[str, Parsed], **arguments: Json
-) -> dict[str, Any]:
-    """Call a tool with some of its arguments read from files."""
+def _run(tool: Tool[Any], files: Mapping[str, Parsed], **arguments: Json) -> dict[str, Any]:
+    """Prints and returns the result of a tool, some of whose arguments were read from files."""
     arguments |= {name: parsed.value for name, parsed in files.items()}
-    with in_users_terms({f"/{name}": parsed.subject for name, parsed in files.items()}):
-        result = tool.call(arguments, Call(*files.values(), limits=NO_LIMITS))
-    _print(result)
+    return _print_result(tool, arguments, {f"/{name}": parsed for name, parsed in files.items()})
+
+
+def _print_result(
+    tool: Tool[Any], arguments: object, origins: Mapping[str, Parsed]
+) -> dict[str, Any]:
+    with _naming_files(origins):
+        result = tool.call(arguments, Call(*origins.values(), limits=NO_LIMITS))
+    write_file(STANDARD_STREAM, write(result) + b"\n")
     return result
 
 
-def _print(result: object) -> None:
-    write_file(STANDARD_STREAM, write(result) + b"\n")
-
-
 @contextmanager
-def in_users_terms(origins: Mapping[str, str]) -> Iterator[None]:
-    """Rewords a tool's bad argument by the file, in `origins`, that it came from."""
+def _naming_files(origins: Mapping[str, Parsed]) -> Iterator[None]:
+    """Rewords a bad argument by the file that it came from. `origins` has each file by pointer."""
     try:
         yield
     except ToolError as error:
         for detail in error.fields.get("details", ()):
             for argument, origin in origins.items():
-                if f"{detail['path']}/".startswith(f"{argument}/"):
-                    inner = detail["path"].removeprefix(argument)
-                    parts = filter(None, (origin, inner, detail["message"]))
-                    raise FileError(": ".join(parts)) from None
+                if detail["path"].startswith(argument):
+                    parts = origin.subject, detail["path"].removeprefix(argument), detail["message"]
+                    raise FileError(": ".join(filter(None, parts))) from None
         raise

@@ -7,9 +7,10 @@ expression. So each runs in a process that can be ended, and the server never lo
 import json
 import subprocess
 import sys
-from typing import Final, NamedTuple
+from typing import Final
 
 from agent_tools.core import pointers
+from agent_tools.core.errors import invalid_argument
 from agent_tools.core.text.writing import write
 from agent_tools.core.values import Json
 
@@ -21,17 +22,8 @@ _BYTES_FOR_ANOTHER_SECOND = 3_000_000
 _WORKER = (sys.executable, "-P", "-m", f"{__name__}.worker")
 
 
-class QueryError(Exception):
-    """The query is wrong, or too costly. The message says which, and where."""
-
-
-class Matches(NamedTuple):
-    pointers: list[str]
-    """Of the first MOST_MATCHES."""
-    total: int
-
-
-def find(query: str, document: Json) -> Matches:
+def find(query: str, document: Json) -> tuple[list[str], int]:
+    """The pointers of the first MOST_MATCHES matches, and how many matches there are in all."""
     text = write(document)
     seconds = _SECONDS + len(text) // _BYTES_FOR_ANOTHER_SECOND
     job = write({"query": query, "most": MOST_MATCHES, "seconds": seconds})
@@ -41,8 +33,10 @@ def find(query: str, document: Json) -> Matches:
         )
     except subprocess.TimeoutExpired:
         advice = 'Use fewer ".." and a simpler regular expression, or start further in.'
-        raise QueryError(f"It was stopped after {seconds} seconds. {advice}") from None
+        raise invalid_argument(
+            "/query", f"It was stopped after {seconds} seconds. {advice}"
+        ) from None
     reply = json.loads(worker.stdout)
     if "problem" in reply:
-        raise QueryError(reply["problem"])
-    return Matches([pointers.join(map(str, place)) for place in reply["places"]], reply["total"])
+        raise invalid_argument("/query", reply["problem"])
+    return [pointers.join(map(str, place)) for place in reply["places"]], reply["total"]

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from agent_tools.files.root import Root
 from agent_tools.files.tools import merge, patch, read, resolve
+from agent_tools.files.tools.root import Root
 from agent_tools.tools.shared.tool import BaseTool
 
 

@@ -8,8 +8,7 @@ from pydantic import Field
 from agent_tools.core.errors import invalid_argument
 from agent_tools.core.report import merge_documents
 from agent_tools.files.reading import encode_like, parse_files
-from agent_tools.files.root import Root
-from agent_tools.files.tools.shared import FileSyntax, blaming, budget_for, read_named
+from agent_tools.files.tools.root import FileSyntax, Root, blaming, budget_for
 from agent_tools.tools.shared.arguments import Arguments
 from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form
@@ -21,6 +20,8 @@ from agent_tools.tools.shared.merging import (
 )
 from agent_tools.tools.shared.options import MergeOptions
 from agent_tools.tools.shared.tool import BaseTool
+
+_VERSIONS = ("base", "left", "right")
 
 
 class _Files(Arguments):
@@ -42,9 +43,8 @@ class MergeResult(Result):
 
 def _run(root: Root, arguments: MergeArguments, call: Call) -> dict[str, object]:
     options = arguments.read(Form(), call)
-    names = {"/base": arguments.base, "/left": arguments.left, "/right": arguments.right}
     with blaming("/output"), root.turn_to_write(arguments.output) as write, blaming_arguments():
-        files = [read_named(root, name, argument) for argument, name in names.items()]
+        files = [root.read(getattr(arguments, name), f"/{name}") for name in _VERSIONS]
         base, left, right = parse_files(files, arguments.syntax)
         if not base.syntax == left.syntax == right.syntax:
             raise invalid_argument("", "Only some of the files are JSON Lines. Pass syntax.")

@@ -7,8 +7,7 @@ from pydantic import Field, WithJsonSchema
 
 from agent_tools.files import FileError
 from agent_tools.files.reading import File, is_named_as_lines, parse_files
-from agent_tools.files.root import Root
-from agent_tools.files.tools.shared import FileName, FileSyntax, blaming, budget_for
+from agent_tools.files.tools.root import FileName, FileSyntax, Root, blaming, budget_for
 from agent_tools.tools import apply_json_patch
 from agent_tools.tools.shared.arguments import Arguments, Document
 from agent_tools.tools.shared.call import Call, Result
@@ -49,7 +48,7 @@ def _run(root: Root, arguments: PatchArguments, call: Call) -> dict[str, object]
 
 def _read_or_start(root: Root, arguments: PatchArguments) -> File:
     name, syntax = arguments.file, arguments.syntax
-    if root.has(name):
+    if root.locate(name).exists():
         return root.read(name)
     if not arguments.create:
         raise FileError(f'cannot read {name}: No such file. To make it, pass "create": true')

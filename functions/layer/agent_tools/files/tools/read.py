@@ -8,16 +8,13 @@ from pydantic import Field, model_validator
 from agent_tools.core import pointers
 from agent_tools.core.errors import invalid_argument
 from agent_tools.core.limits import Effort, OutOfEffortError
-from agent_tools.core.values import Json
 from agent_tools.files.outline import outline
-from agent_tools.files.query import MOST_MATCHES, QueryError, find
+from agent_tools.files.query import MOST_MATCHES, find
 from agent_tools.files.reading import parse_files
-from agent_tools.files.root import Root
-from agent_tools.files.tools.shared import FileName, FileSyntax, budget_for, read_named
+from agent_tools.files.tools.root import FileName, FileSyntax, Root, budget_for
 from agent_tools.tools.resolve_json_pointers import Lookup, ResolveArguments, look_up
 from agent_tools.tools.shared.arguments import Arguments, AtMost, InvalidPartsError
 from agent_tools.tools.shared.call import Call, Result
-from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.tool import BaseTool
 
 _VALUES_ALWAYS_OUTLINED = 5_000_000
@@ -57,42 +54,33 @@ class ReadResult(Result):
 
 
 def _run(root: Root, arguments: ReadArguments, call: Call) -> ReadResult:
-    file = read_named(root, arguments.file, "/file")
+    file = root.read(arguments.file)
     document = parse_files([file], arguments.syntax)[0]
     call.warn_of_repeated_keys(document)
     result: ReadResult = {"results": []}
     places = arguments.pointers
     if arguments.query is not None:
-        try:
-            places, result["total"] = find(arguments.query, document.value)
-        except QueryError as error:
-            raise invalid_argument("/query", str(error)) from None
+        places, result["total"] = find(arguments.query, document.value)
     elif arguments.outline:
         places = places or [""]
 
     ids = pointers.IdIndex(budget_for([file]).effort)
     # Enough for the whole file twice. Only values that hold each other can add up to more.
     effort = Effort(_VALUES_ALWAYS_OUTLINED + len(file.data))
-    reader = partial(_read_outline, effort) if arguments.outline else _read_value
-    read = cache(partial(reader, document.value, ids))
-    result["results"] = [call.pay_for(read(pointer)) for pointer in places]
-    return result
 
+    @cache
+    def read(pointer: str) -> Reading:
+        lookup = cast(Reading, look_up(document.value, pointer, ids))
+        if arguments.outline and lookup["found"]:
+            lookup["outline"] = outline(lookup.pop("value"), effort)
+        return lookup
 
-def _read_value(document: Json, ids: pointers.IdIndex, pointer: str) -> Reading:
-    return cast(Reading, look_up(document, pointer, ids, Form()))
-
-
-def _read_outline(effort: Effort, document: Json, ids: pointers.IdIndex, pointer: str) -> Reading:
     try:
-        value = pointers.resolve(document, pointers.split(pointer), ids)
-    except pointers.PointerError:
-        return _read_value(document, ids, pointer)  # which says why
-    try:
-        return {"pointer": pointer, "found": True, "outline": outline(value, effort)}
+        result["results"] = [call.pay_for(read(pointer)) for pointer in places]
     except OutOfEffortError:
         advice = "These large values hold each other. Outline only the outermost."
         raise invalid_argument("/outline", advice) from None
+    return result
 
 
 def tool(root: Root) -> BaseTool[ReadArguments]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -11,10 +11,8 @@ from agent_tools.core.phrases import quote
 from agent_tools.files.git import Repository, Unmerged
 from agent_tools.files.merging import DriverOptions
 from agent_tools.files.resolving import EDITED, NOTHING_UNMERGED, Attempt, Resolver, for_the_driver
-from agent_tools.files.root import Root
 from agent_tools.files.rules import Entry, preset_entries
-from agent_tools.files.tools.shared import blaming
-from agent_tools.tools.shared.arguments import Arguments
+from agent_tools.files.tools.root import Root, blaming
 from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.merging import (
@@ -26,29 +24,33 @@ from agent_tools.tools.shared.merging import (
 from agent_tools.tools.shared.options import MergeOptions, read_resolutions
 from agent_tools.tools.shared.tool import BaseTool
 
+_KIND_IF_MISSING = {
+    "base": "add_add",
+    "left": "delete_edit",
+    "right": "edit_delete",
+    None: "edit_edit",
+}
 
-class _File(Arguments):
+
+class ResolveArguments(MergeOptions):
     file: str | None = Field(None, description="The one to write, relative to the root folder.")
 
 
-class ResolveArguments(MergeOptions, _File):
-    pass
+class _Remarks(Result, total=False):
+    resolved: Resolved
+    hint: str
 
 
-class ListedFile(Result):
+class ListedFile(_Remarks):
     file: str
     clean: Annotated[bool, Field(description="Whether a call with this file would settle it.")]
     conflicts: list[MergeConflict]
-    resolved: NotRequired[Resolved]
-    hint: NotRequired[str]
 
 
-class ResolveResult(Result):
-    files: NotRequired[Annotated[list[ListedFile], Field(description="Without file.")]]
-    clean: NotRequired[Annotated[bool, Field(description="If false, nothing was written.")]]
-    conflicts: NotRequired[list[MergeConflict]]
-    resolved: NotRequired[Resolved]
-    hint: NotRequired[str]
+class ResolveResult(_Remarks, total=False):
+    files: Annotated[list[ListedFile], Field(description="Without file.")]
+    clean: Annotated[bool, Field(description="If false, nothing was written.")]
+    conflicts: list[MergeConflict]
 
 
 def _run(root: Root, arguments: ResolveArguments, call: Call) -> dict[str, Any]:
@@ -68,7 +70,8 @@ def _run(root: Root, arguments: ResolveArguments, call: Call) -> dict[str, Any]:
         repository = Repository(root.folder)
         if arguments.file is None:
             return _list(root, repository, options, call)
-        file = repository.unmerged_at(root.path_of(arguments.file), arguments.file)
+        root.locate(arguments.file)
+        file = repository.unmerged_at(root.folder / arguments.file, arguments.file)
         attempt = Resolver(repository, options).resolve(file, arguments.file)
     if attempt.state == "edited":
         raise invalid_argument("/file", f"{quote(arguments.file)} is kept: {EDITED}.")
@@ -78,8 +81,6 @@ def _run(root: Root, arguments: ResolveArguments, call: Call) -> dict[str, Any]:
 def _list(root: Root, repository: Repository, options: DriverOptions, call: Call) -> dict[str, Any]:
     files = for_the_driver(repository, repository.unmerged())
     named = {name: file for file in files if (name := root.name_of(repository.top / file.path))}
-    if not named:
-        return listing({}, call)
     resolver = Resolver(repository, options)
     return listing({name: resolver.attempt(file, name) for name, file in named.items()}, call)
 
@@ -94,14 +95,14 @@ def listing(attempts: Mapping[str, Attempt], call: Call) -> dict[str, Any]:
 
 
 def _describe(attempt: Attempt, call: Call) -> dict[str, Any]:
-    result: dict[str, Any] = {"clean": attempt.clean, "conflicts": [], "warnings": []}
-    hints = [] if attempt.report else list(attempt.notices)
+    result: dict[str, Any] = {"clean": attempt.clean, "conflicts": []}
     if attempt.report:
         result |= as_result(attempt.report, Form(), call, include_preview=False)
         result["clean"] = attempt.clean
         del result["merged"]
     if attempt.obstacle:
         result["conflicts"] = [_whole_file(attempt.file, attempt.obstacle)]
+    hints = [] if attempt.report else [*attempt.notices]
     if attempt.state == "edited":
         hints.append(EDITED)
     if hints:
@@ -109,23 +110,16 @@ def _describe(attempt: Attempt, call: Call) -> dict[str, Any]:
     return result
 
 
-def _whole_file(file: Unmerged, obstacle: str) -> MergeConflict:
+def _whole_file(file: Unmerged, obstacle: str) -> dict[str, object]:
     """A conflict that is not between values, so it shows none."""
-    conflict: MergeConflict = {
+    stages = {"base": file.base, "left": file.ours, "right": file.theirs}
+    missing = next((name for name, stage in stages.items() if stage is None), None)
+    return {
         "path": "",
-        "kind": "edit_edit",
-        "base": {"present": file.base is not None},
-        "left": {"present": file.ours is not None},
-        "right": {"present": file.theirs is not None},
+        "kind": _KIND_IF_MISSING[missing],
+        **{name: {"present": stage is not None} for name, stage in stages.items()},
         "hint": f"No resolution settles this: {obstacle}.",
     }
-    if file.base is None:
-        conflict["kind"] = "add_add"
-    elif file.ours is None:
-        conflict["kind"] = "delete_edit"
-    elif file.theirs is None:
-        conflict["kind"] = "edit_delete"
-    return conflict
 
 
 def tool(root: Root) -> BaseTool[ResolveArguments]:

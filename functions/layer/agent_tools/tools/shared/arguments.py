@@ -1,6 +1,6 @@
 """Strict validation of arguments, with errors that say what arrived and what to send."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated, Any, TypeAlias, TypeVar
 
@@ -14,13 +14,13 @@ from pydantic import (
     ValidationInfo,
     model_validator,
 )
-from pydantic.fields import FieldInfo
 from pydantic_core import CoreSchema, ErrorDetails
 
 from agent_tools.core import pointers
 from agent_tools.core.errors import MAX_DETAILS, invalid_arguments
 from agent_tools.core.limits import SERVICE_LIMITS, Limits
-from agent_tools.core.phrases import describe, quote
+from agent_tools.core.phrases import describe
+from agent_tools.core.rule_reading import misnamed_members
 from agent_tools.core.values import ABSENT
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -64,26 +64,15 @@ class Arguments(BaseModel):
         if not isinstance(given, dict):
             return given
         fields = cls.model_fields
+        # Unlike pydantic's own check, this one lists the known names and stops after a few.
         if not given.keys() <= fields.keys():
-            raise _unknown_arguments(given, fields)
+            required = [name for name, field in fields.items() if field.is_required()]
+            raise InvalidPartsError(*islice(misnamed_members(given, fields, required), MAX_DETAILS))
         return {
             name: value
             for name, value in given.items()
             if value is not None or fields[name].is_required() or fields[name].default is ABSENT
         }
-
-
-def _unknown_arguments(
-    given: Mapping[str, object], known: Mapping[str, FieldInfo]
-) -> InvalidPartsError:
-    """Unlike pydantic's own check, this lists the known names and stops after a few."""
-    required = [name for name, field in known.items() if field.is_required()]
-    unknown = islice((name for name in given if name not in known), MAX_DETAILS)
-    names = ", ".join(known)
-    return InvalidPartsError(
-        *((pointers.join([n]), f"{quote(n)} is unknown. Use only: {names}.") for n in unknown),
-        *((f"/{name}", "Missing, but required.") for name in required if name not in given),
-    )
 
 
 class AtMost:

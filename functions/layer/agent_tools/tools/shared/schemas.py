@@ -4,18 +4,15 @@ That is: no references, no lists of types, `items` on every array, "any JSON" sp
 `additionalProperties: false`, which google-genai cannot read.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 from pydantic import TypeAdapter
-from pydantic.json_schema import GenerateJsonSchema
-from pydantic_core import core_schema
 
 from agent_tools.tools.shared.arguments import Arguments
 
 Schema: TypeAlias = dict[str, Any]
 
-_ANNOTATIONS = ("default", "description")
 _NULL: Schema = {"type": "null"}
 
 # A client that takes the first type that fits would round a large integer as a number.
@@ -30,9 +27,20 @@ ANY_JSON: Schema = {
 
 def schema_of(model: type) -> Schema:
     """The schema of a tool's arguments, or of its result."""
-    schema = TypeAdapter(model).json_schema(schema_generator=_Generator)
-    plain = _inline(schema, schema.pop("$defs", {}))
-    return _allow_null_options(plain) if issubclass(model, Arguments) else plain
+    generated = TypeAdapter(model).json_schema()
+
+    def plain(schema: Schema) -> Schema:
+        if reference := schema.get("$ref"):
+            model_schema = generated["$defs"][reference.rpartition("/")[2]]
+            schema = _without(model_schema, "description") | schema
+        schema = _map_parts(_without(schema, *_unwanted_words(schema)), plain)
+        for name, member in schema.get("properties", {}).items():
+            if issubclass(model, Arguments) and name not in schema.get("required", ()):
+                schema["properties"][name] = _or_null(member)
+        return schema if "type" in schema or "anyOf" in schema else ANY_JSON | schema
+
+    # A model's description is its docstring, which is for this code's readers.
+    return plain(_without(generated, "description"))
 
 
 def with_any_json_unspelled(schema: Schema) -> Schema:
@@ -42,41 +50,18 @@ def with_any_json_unspelled(schema: Schema) -> Schema:
     return _map_parts(schema, with_any_json_unspelled)
 
 
-class _Generator(GenerateJsonSchema):
-    def any_schema(self, schema: core_schema.AnySchema) -> Schema:
-        return dict(ANY_JSON)
-
-    def model_schema(self, schema: core_schema.ModelSchema) -> Schema:
-        """A model's docstring is for this code's readers, and would cost every agent's context."""
-        unwanted = ("description", "additionalProperties")
-        return _without(super().model_schema(schema), *unwanted)
-
-    def default_schema(self, schema: core_schema.WithDefaultSchema) -> Schema:
-        """Shows only the defaults of flags. The others all mean "none"."""
-        if isinstance(schema.get("default"), bool):
-            return super().default_schema(schema)
-        return self.generate_inner(schema["schema"])
-
-    def sort(self, value: Schema, parent_key: str | None = None) -> Schema:
-        return value
-
-
-def _inline(schema: Schema, definitions: Schema) -> Schema:
-    if reference := schema.get("$ref"):
-        schema = definitions[reference.rpartition("/")[2]] | schema
-    return _map_parts(_without(schema, "$ref", "title"), lambda part: _inline(part, definitions))
-
-
-def _allow_null_options(schema: Schema) -> Schema:
-    schema = _map_parts(schema, _allow_null_options)
-    for name, member in schema.get("properties", {}).items():
-        if name not in schema.get("required", ()):
-            schema["properties"][name] = _or_null(member)
-    return schema
+def _unwanted_words(schema: Schema) -> Iterator[str]:
+    yield from ("$ref", "$defs", "title")
+    if not isinstance(schema.get("default"), bool):  # every other default means "none"
+        yield "default"
+    if schema.get("additionalProperties") is False:
+        yield "additionalProperties"
 
 
 def _or_null(schema: Schema) -> Schema:
-    annotations = {word: rule for word, rule in schema.items() if word in _ANNOTATIONS}
+    annotations: Schema = {
+        word: schema[word] for word in ("default", "description") if word in schema
+    }
     options = schema.get("anyOf") or [_without(schema, *annotations)]
     return schema if _NULL in options else {"anyOf": [*options, _NULL], **annotations}
 
@@ -85,7 +70,7 @@ def _map_parts(schema: Schema, change: Callable[[Schema], Schema]) -> Schema:
     """A copy of a schema, with each schema that is directly inside it changed."""
     changed = dict(schema)
     for word in ("items", "additionalProperties"):
-        if isinstance(schema.get(word), dict):
+        if isinstance(schema.get(word), dict) and schema[word]:
             changed[word] = change(schema[word])
     if "anyOf" in schema:
         changed["anyOf"] = [change(option) for option in schema["anyOf"]]

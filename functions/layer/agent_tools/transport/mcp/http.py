@@ -5,7 +5,7 @@ from functools import partial
 
 from agent_tools.tools.catalog import Tools
 from agent_tools.transport.lambdas import Handler, lambda_handler
-from agent_tools.transport.mcp.protocol import INVALID_REQUEST, RpcError, error_reply
+from agent_tools.transport.mcp.protocol import RpcError
 from agent_tools.transport.mcp.server import answer
 from agent_tools.transport.messages import (
     Reply,
@@ -27,8 +27,8 @@ def mcp_handler(tools: Tools) -> Handler:
 
 def _respond(tools_at: Mapping[str, Tools], request: Request) -> Reply:
     if not origin_is_allowed(request):
-        refusal = RpcError(403, INVALID_REQUEST, "Requests from this Origin are not allowed.")
-        return error_reply(refusal, request.headers)
+        refusal = RpcError("Requests from this Origin are not allowed.", status=403)
+        return refusal.reply(request.headers)
     if request.path not in tools_at:
         return not_found()
     if request.method != "POST":

@@ -41,12 +41,13 @@ _MERGING = {"merge_json", "reconcile_versions", "merge_json_files"}
 _POINTING = {"apply_json_patch", "resolve_json_pointers", "read_json_file", "patch_json_file"}
 
 
-def instructions(offered: Collection[str]) -> str:
-    """They speak only of the tools with these names."""
+def instructions(tools: Collection[BaseTool[Any]]) -> str:
+    """Some clients show a model nothing else until it asks for a tool. They name only `tools`."""
+    offered = {tool.name for tool in tools}
     sentences = [f"Use {name} {use}." for name, use in _USES.items() if name in offered]
-    if _MERGING.intersection(offered):
+    if offered & _MERGING:
         sentences.append('To merge a document that has lists, pass "preset": "generic".')
         sentences.append("Use a merge's result only if clean is true.")
-    if _POINTING.intersection(offered):
+    if offered & _POINTING:
         sentences.append("Indices shift, so name an element by its id: /tasks/id=7/done.")
     return " ".join(sentences)

@@ -1,10 +1,17 @@
-"""A folder that a model may use, and nothing outside it."""
+"""The folder that a model may use, with nothing outside it, and what else the file tools share."""
 
 import os
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path, PurePath
+from typing import Annotated, TypeAlias
 
+from pydantic import Field
+
+from agent_tools.core.errors import invalid_argument
+from agent_tools.core.limits import SERVICE_LIMITS, Budget, Limits
 from agent_tools.core.phrases import quote
+from agent_tools.core.text.reading import Syntax
 from agent_tools.files import FileError
 from agent_tools.files.reading import File, read_file
 from agent_tools.files.writing import Write, turn_to_write
@@ -18,30 +25,24 @@ class Root:
             raise FileError(f"{quote(folder)} is not a folder")
         self.folder = Path(folder).resolve()
 
-    def read(self, name: str) -> File:
-        return read_file(str(self._locate(name)), shown=name)
-
-    def has(self, name: str) -> bool:
-        return self._locate(name).exists()
-
-    def path_of(self, name: str) -> Path:
-        """Where it stands, which for a link is not where it leads."""
-        self._locate(name)
-        return self.folder / name
+    def read(self, name: str, argument: str = "/file") -> File:
+        with blaming(argument):
+            return read_file(str(self.locate(name)), shown=name)
 
     def name_of(self, path: Path) -> str | None:
         """None for a path that may not be used."""
         try:
             name = path.relative_to(self.folder).as_posix()
-            self._locate(name)
+            self.locate(name)
         except (ValueError, FileError):
             return None
         return name
 
     def turn_to_write(self, name: str) -> AbstractContextManager[Write]:
-        return turn_to_write(str(self._locate(name)), shown=name)
+        return turn_to_write(str(self.locate(name)), shown=name)
 
-    def _locate(self, name: str) -> Path:
+    def locate(self, name: str) -> Path:
+        """Where a name leads, once its links are followed."""
         given = PurePath(name)
         if given.anchor or ".." in given.parts:
             raise FileError(f'{quote(name)} must be relative to the root folder, without ".."')
@@ -58,3 +59,23 @@ class Root:
         except (OSError, ValueError):
             raise FileError(f"{quote(name)} cannot be the name of a file here") from None
         return path
+
+
+FileName: TypeAlias = Annotated[str, Field(description="Relative to the root folder.")]
+FileSyntax: TypeAlias = Annotated[
+    Syntax | None, Field(description="Overrides the file's name; jsonl is a value a line.")
+]
+
+
+def budget_for(files: Sequence[File]) -> Budget:
+    """A file may be far larger than a request, and does not come back in the reply."""
+    size = sum(len(file.data) for file in files)
+    return Budget(Limits(reply_bytes=SERVICE_LIMITS.reply_bytes + 2 * size), size)
+
+
+@contextmanager
+def blaming(argument: str) -> Iterator[None]:
+    try:
+        yield
+    except FileError as error:
+        raise invalid_argument(argument, f"{error}.") from None
