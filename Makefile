@@ -35,17 +35,26 @@ e2e: .venv/.e2e tests/e2e/node_modules
 real-data: .venv/.test
 	AGENT_TOOLS_TEST_DATA="$(DATA)" $(BIN)/pytest tests/real_data
 
+# PARTS chooses some parts of `bench` or of `stress`, like PARTS="checks driver".
 bench: .venv/.e2e
-	AGENT_TOOLS_TEST_DATA="$(DATA)" $(BIN)/python -m tests.benchmarks
+	AGENT_TOOLS_TEST_DATA="$(DATA)" $(BIN)/python -m tests.benchmarks $(PARTS)
+
+# Each part is a module to run. One that fails does not stop the others.
+STRESS_PARTS := everyday arrays records boards peers load reads requests
+STRESS.everyday := tests.core.merge.everyday
+STRESS.arrays := tests.core.merge.arrays
+STRESS.records := tests.core.merge.records
+STRESS.boards := tests.core.merge.task_boards
+STRESS.peers := tests.benchmarks.long_gossip
+STRESS.load := tests.benchmarks.load $(CALLS)
+STRESS.reads := tests.benchmarks.costly_reads
+STRESS.requests := tests.benchmarks.worst_cases
 
 stress: .venv/.test
-	$(BIN)/python -m tests.core.merge.arrays
-	$(BIN)/python -m tests.core.merge.records
-	$(BIN)/python -m tests.core.merge.task_boards
-	$(BIN)/python -m tests.benchmarks.long_gossip
-	$(BIN)/python -m tests.benchmarks.load $(CALLS)
-	$(BIN)/python -m tests.benchmarks.worst_cases
-	$(BIN)/python -m tests.benchmarks.costly_reads
+	@$(MAKE) --no-print-directory --keep-going $(addprefix stress-,$(or $(PARTS),$(STRESS_PARTS)))
+
+$(addprefix stress-,$(STRESS_PARTS)): stress-%:
+	$(BIN)/python -m $(STRESS.$*)
 
 # atheris is not pinned, because each release has wheels for only some Pythons.
 fuzz: .venv/.test

@@ -1,17 +1,20 @@
-"""Runs the benchmarks and prints Markdown. A wrong answer stops it; a missed target does not."""
+"""Runs the benchmarks and prints Markdown. Exits with 1 if a bound is missed or an answer wrong."""
 
 import os
 import platform
 import re
 import sys
+import traceback
 from argparse import ArgumentParser
 from importlib.metadata import version
 from pathlib import Path
 
 from tests.benchmarks import (
     alternatives,
+    checks,
     growth,
     hosting,
+    in_git,
     large_files,
     models,
     moves,
@@ -19,16 +22,19 @@ from tests.benchmarks import (
     real_merges,
     startup,
 )
-from tests.benchmarks.timing import ROUNDS
+from tests.benchmarks.report import MISSED
+from tests.benchmarks.timing import LEAST_ROUNDS, MOST_ROUNDS
 
 SECTIONS = {
     "hosting": hosting.beside_sdk_and_resolver,
     "shapes": hosting.beside_the_floor,
     "sequences": hosting.sequences_beside_the_floor,
+    "checks": checks.cost_of_checks,
     "generic": moves.generic_beside_sequence,
     "moves": moves.many_moved_cards,
     "libraries": alternatives.beside_libraries,
-    "git": alternatives.beside_git,
+    "driver": in_git.driver,
+    "git-update": in_git.update_branches,
     "large-files": large_files.driver_beside_json_loads,
     "reading": reading.read_beside_json_loads,
     "models": models.beside_merging_by_hand,
@@ -57,9 +63,10 @@ def method():
     return (
         f"Measured on Linux with {os.cpu_count()} cores of {model[1] if model else 'a CPU'} "
         f"({platform.machine()}), not on AWS. Python {platform.python_version()}; {packages}.\n\n"
-        f"Times are CPU time, the best of {ROUNDS} interleaved runs. Each handler runs in a "
-        "process of its own, with bytecode compiled, and is called with payload 2.0 events. Each "
-        "answer is checked before it is timed. A size is that of the whole request."
+        f"Times are CPU time, the best of {LEAST_ROUNDS} to {MOST_ROUNDS} interleaved runs. "
+        "Each handler runs in a process of its own, with bytecode compiled, and is called with "
+        "payload 2.0 events. Each answer is checked before it is timed. "
+        "A size is that of the whole request."
     )
 
 
@@ -72,8 +79,21 @@ def main():
     if sys.platform != "linux":
         parser.error("Linux is needed, since memory is read from /proc")
     print(method(), flush=True)
-    for name in chosen:
-        print(f"\n{SECTIONS[name]()}", flush=True)
+    faults = [f"{name}: {fault}" for name in chosen for fault in run_section(name)]
+    if faults:
+        sys.exit("\n".join(["\nThese missed a bound or failed:", *faults]))
+    print("\nEvery bound is met.")
+
+
+def run_section(name):
+    """Prints the section, and returns its faults. One that fails does not stop the others."""
+    try:
+        text = SECTIONS[name]()
+    except Exception as error:
+        traceback.print_exc()
+        return [repr(error)[:200]]
+    print(f"\n{text}", flush=True)
+    return [row for row in text.splitlines() if MISSED in row]
 
 
 main()

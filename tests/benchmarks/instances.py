@@ -4,6 +4,7 @@ import atexit
 import json
 import os
 import re
+import resource
 import subprocess
 import sys
 from functools import cache
@@ -18,6 +19,10 @@ ENVIRONMENT = {
 }
 
 
+class InstanceDiedError(Exception):
+    """The process ended without an answer. Any traceback is on standard error."""
+
+
 class Instance:
     def __init__(self, handler, variables=None):
         """`handler` is `module` or `module:function`."""
@@ -28,6 +33,10 @@ class Instance:
             text=True,
             env=ENVIRONMENT | (variables or {}),
         )
+
+    def limit(self, cpu_seconds, memory_bytes):
+        resource.prlimit(self._process.pid, resource.RLIMIT_CPU, (cpu_seconds, cpu_seconds))
+        resource.prlimit(self._process.pid, resource.RLIMIT_AS, (memory_bytes, memory_bytes))
 
     def timed(self, event, calls=1):
         return self._ask("timed", event, calls)
@@ -45,7 +54,8 @@ class Instance:
     def _ask(self, *question):
         print(json.dumps(question), file=self._process.stdin, flush=True)
         answer = self._process.stdout.readline()
-        assert answer, "the handler failed: its traceback is above"
+        if not answer:
+            raise InstanceDiedError
         return json.loads(answer)
 
 

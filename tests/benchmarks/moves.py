@@ -25,7 +25,7 @@ def generic_beside_sequence():
     rows = []
     for title, workload in _WORKLOADS.items():
         work = workloads.sized(workload, 1_000_000)
-        works = (work._replace(arguments=work.arguments | o) for o in (_ONLY_SEQUENCE, _GENERIC))
+        works = (work.with_options(options) for options in (_ONLY_SEQUENCE, _GENERIC))
         rows.append(_row(title, works, _MOST_FOR_THE_PRESET))
     return section(
         "The preset `generic` beside `sequence` alone",

@@ -1,5 +1,7 @@
 """Figures as Markdown."""
 
+MISSED = "**missed**"
+
 
 def section(title, explanation, columns, rows):
     lines = [columns, ["---", *["--:"] * (len(columns) - 1)], *rows]
@@ -26,4 +28,4 @@ def judged(value, target, show=ratio):
     """A figure, with how it stands to the most that it may be. A target of None is no target."""
     if target is None:
         return show(value)
-    return f"{show(value)} (≤ {show(target)}: {'met' if value <= target else '**missed**'})"
+    return f"{show(value)} (≤ {show(target)}: {'met' if value <= target else MISSED})"

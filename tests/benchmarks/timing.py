@@ -6,12 +6,15 @@ from contextlib import closing
 
 from tests.benchmarks.instances import ENVIRONMENT, Instance, warm_instance
 
-ROUNDS = 11
+LEAST_ROUNDS, MOST_ROUNDS = 5, 11
+_ENOUGH_SECONDS = 3
 
 
 def best_of(*timers):
-    """Interleaved, so that a noisy spell falls on all alike."""
-    rounds = [[timer() for timer in timers] for _ in range(ROUNDS)]
+    """Interleaved, so that a noisy spell falls on all alike. Long runs get fewer rounds."""
+    rounds = []
+    while len(rounds) < (MOST_ROUNDS if sum(map(sum, rounds)) < _ENOUGH_SECONDS else LEAST_ROUNDS):
+        rounds.append([timer() for timer in timers])
     return [min(times) for times in zip(*rounds, strict=True)]
 
 
@@ -35,9 +38,11 @@ def cold(invocation, variables=None):
     return timer
 
 
-def command_seconds(*command):
+def command_seconds(*command, folder=None, status=0):
+    """With the processes that it starts."""
     before = _children_seconds()
-    subprocess.run(command, env=ENVIRONMENT, check=True)
+    ran = subprocess.run(command, cwd=folder, env=ENVIRONMENT, capture_output=True)
+    assert ran.returncode == status, ran.stdout + ran.stderr
     return _children_seconds() - before
 
 

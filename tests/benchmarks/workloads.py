@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import jsonpatch
 
+from tests.benchmarks import linked
 from tests.benchmarks.documents import RECORDS, Versions, compact
 from tests.benchmarks.peers import plain_merge
 from tests.support.handlers import TOOL
@@ -23,6 +24,9 @@ class Work(NamedTuple):
 
     def size(self):
         return len(compact(self.arguments).encode())
+
+    def with_options(self, options):
+        return self._replace(arguments=self.arguments | options)
 
 
 def sized(workload, size):
@@ -49,6 +53,19 @@ def sequence_merge(count, with_ids):
     return _merge(Versions(*map(as_array, RECORDS.versions(count))), rules=AUTO)
 
 
+def linked_merge(build, count):
+    return _merge(build(count), preset="generic")
+
+
+def failing_merge(count):
+    """One side deletes 1% of the tasks, and the other adds a dependency on each of those."""
+
+    def check(result):
+        assert {conflict["check"] for conflict in result["conflicts"]} == {"reference"}
+
+    return _merge(linked.project(count, dangling=True), preset="generic")._replace(check=check)
+
+
 def moved_cards(count):
     """One side moves every card to another list, and the other edits every card."""
     cards, edited = ([{"id": index, "v": v} for index in range(count)] for v in (0, 1))
@@ -61,10 +78,10 @@ def unnamed_merge(count, edit_every, shuffle=False):
     base = [{"n": index, "v": 0} for index in range(count)]
     edited = [{"n": index, "v": int(index % edit_every == 0)} for index in range(count)]
     if not shuffle:
-        return _merge(Versions(base, [*base, 0], edited, [*edited, 0]), rules=AUTO)
+        return _merge_or_conflict(Versions(base, [*base, 0], edited, [*edited, 0]))
     order = Random(count).sample(range(count), count)
     versions = Versions(base, [base[i] for i in order], edited, [edited[i] for i in order])
-    return _merge(versions, rules=AUTO)
+    return _merge_or_conflict(versions)
 
 
 def repetitive_merge(count):
@@ -73,7 +90,7 @@ def repetitive_merge(count):
     def version(*offsets):
         return [-1 - n % 100 if n % 100 in offsets else n % 7 for n in range(count)]
 
-    return _merge(Versions(version(), version(10), version(60), version(10, 60)), rules=AUTO)
+    return _merge_or_conflict(Versions(version(), version(10), version(60), version(10, 60)))
 
 
 def ledger_merge(count):
@@ -90,7 +107,7 @@ def ledger_merge(count):
     ]
     right = [line | {"kind": "z"} if n == count // 2 else line for n, line in enumerate(base)]
     left, merged = ([line | {"ok": 1} for line in lines] for lines in (base, right))
-    return _merge(Versions(base, left, right, merged), rules=AUTO)
+    return _merge_or_conflict(Versions(base, left, right, merged))
 
 
 def ratings_merge(count):
@@ -99,7 +116,7 @@ def ratings_merge(count):
     base = [random.choices(range(1, 6), k=10) for _ in range(count)]
     left = [[row[0] % 5 + 1, *row[1:]] if n % 2 == 0 else row for n, row in enumerate(base)]
     row = [3] * 10
-    return _merge(Versions(base, left, [*base, row], [*left, row]), rules=AUTO)
+    return _merge_or_conflict(Versions(base, left, [*base, row], [*left, row]))
 
 
 def tiles_merge(count):
@@ -108,7 +125,7 @@ def tiles_merge(count):
     base = random.choices(range(8), k=count)
     left = random.choices(range(8), k=count // 10) + base[count // 10 :]
     right, merged = ([*tiles[:-9], 8, *tiles[-8:]] for tiles in (base, left))
-    return _merge(Versions(base, left, right, merged), rules=AUTO)
+    return _merge_or_conflict(Versions(base, left, right, merged))
 
 
 def lines_merge(count):
@@ -240,6 +257,12 @@ def _merge(versions, **options):
     base, left, right, merged = versions
     check = _expect(clean=True, merged=merged, preview=merged, conflicts=[])
     return Work("merge_json", {"base": base, "left": left, "right": right, **options}, check)
+
+
+def _merge_or_conflict(versions):
+    """For arrays in which nothing shows which element is which, so that a conflict is fair too."""
+    work = _merge(versions, rules=AUTO)
+    return work._replace(check=lambda result: result["conflicts"] or work.check(result))
 
 
 def _expect(**fields):
