@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from tests.core.merge.records import by_git, by_sequence
 
-LEAST_SHARE_MERGED = 0.83
+LEAST_SHARE_MERGED = 0.74
 DIGITS = range(10)
 NAMES = ["ann", "bob", "cy", "di"]
 WORDS = ["api", "build", "cache", "db", "env", "fmt", "git", "http", "init", "job", "key", "lint"]

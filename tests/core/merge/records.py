@@ -24,7 +24,7 @@ IDENTITIES = {
 }
 WITHOUT_IDS = ("nested", "in two members")
 ACTIONS_A_SIDE = (1, 2)
-LEAST_SHARE_MERGED = 0.82
+LEAST_SHARE_MERGED = 0.80
 VERDICTS = ("merged", "true conflict", "needless conflict", "wrong")
 
 

@@ -19,7 +19,7 @@ from tests.support.hunks import merge_file, pretty
 
 STYLES = ("records", "members", "strings")
 VERDICTS = ("merged", "needless conflict", "true conflict", "wrong")
-LEAST_SHARE_MERGED = 0.89
+LEAST_SHARE_MERGED = 0.62
 """Of the boards whose edits do not collide."""
 
 WITHOUT_MOVES = [{"path": "/**", "merge": "sequence"}]

@@ -1,13 +1,11 @@
-"""Arrays without ids: the principles, the arrays that once merged wrongly, and generated ones."""
+"""Arrays without ids: the arrays that once merged wrongly, and generated ones."""
 
-import json
 from collections import Counter
 from random import Random
 
 import pytest
 
 import agent_tools
-from agent_tools.core.merge.matching import principles
 from tests.core.merge.arrays import KINDS, LEAST_SHARE_MERGED, cases, judge, share_merged
 
 SEQUENCE = [{"path": "/**", "merge": "sequence"}]
@@ -25,16 +23,6 @@ def days(*hours):
     return [{"open": start, "close": end} for start, end in hours]
 
 
-@pytest.mark.parametrize("principle", principles.PRINCIPLES, ids=lambda each: each.__name__)
-def test_a_principle_decides_its_own_example(principle, monkeypatch):
-    example = [json.loads(text) for text in principle.__doc__.strip().split("  ")[-3:]]
-    with_it = merge(*example)
-    others = [each for each in principles.PRINCIPLES if each is not principle]
-    monkeypatch.setattr(principles, "PRINCIPLES", others)
-    assert not with_it["clean"]
-    assert paths(merge(*example)) != paths(with_it)
-
-
 # Base, left, right, and the result. None stands for a conflict.
 RIGHT = {
     "a command": (
@@ -47,7 +35,7 @@ RIGHT = {
         ["--to", "web"],
         ["--to", "www"],
         ["--to", "web", "a.ts"],
-        ["--to", "www", "a.ts"],
+        None,
     ),
     "a size that one side turned": ([640, 480], [480, 640], [800, 480], None),
     "a mask": ([0, 0, 0, 1, 0], [0, 1, 0, 0, 1], [0, 0, 0, 0, 0], None),
@@ -64,7 +52,7 @@ RIGHT = {
         ["a = 1\n", "show(a)\n"],
         ["a = 1\n", "show(a)\n", "keep(a)"],
         ["a = 1\n", "# show(a)"],
-        ["a = 1\n", "# show(a)\n", "keep(a)"],
+        None,
     ),
     "a day that gets another's old hours": (
         days((9, 17), (9, 18), (10, 18)),
@@ -99,7 +87,7 @@ RIGHT = {
         None,
     ),
     "numbers that fall": ([90, 70, 50], [90, 55, 50], [90, 70, 60, 50], None),
-    "a repeat of which each side kept another copy": (list("afa"), list("fa"), list("af"), None),
+    "a repeat of which each side removed another": (list("afa"), list("fa"), list("af"), ["f"]),
     "records that share no value": (
         [{"run": "x"}],
         [{"host": "h"}],

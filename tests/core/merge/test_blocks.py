@@ -49,6 +49,7 @@ def test_an_edit_stays_in_its_block_when_the_blocks_move(merge):
 
 
 DOUBTS = {
+    "removals that overlap": ("A a B b c C", "A a C", "A a B c C"),
     "a line that both removed, and one wrote elsewhere": ("A q B b c", "B b c", "B b q c"),
     "a line at the end of a removed block": ("A a B b", "A a", "A a B b z"),
     "a line at the end of a moved block": ("A a B b", "B b A a", "A a B b z"),
@@ -62,15 +63,14 @@ def test_a_line_whose_block_is_in_doubt_is_a_conflict(name, merge):
     assert merge(base, left, right) is merge(base, right, left) is None
 
 
-@pytest.mark.parametrize("merge", [as_text, as_strings, as_notebook_cell])
+@pytest.mark.parametrize("merge", [as_text, as_notebook_cell])
 @pytest.mark.parametrize(
     "versions",
     [
         ("B a A", "B a", "B a A z", "B a z"),
-        ("A a B b c C", "A a C", "A a B c C", "A a C"),
         ("A q } B q } C c", "B q } A q } C c", "B q } A q } C z", "B q } A q } C z"),
     ],
-    ids=["beside one removed line", "removals that overlap", "one move by both"],
+    ids=["beside one removed line", "one move by both"],
 )
 def test_what_is_in_no_doubt_merges(versions, merge):
     base, left, right, expected = map(str.split, versions)

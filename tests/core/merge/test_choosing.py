@@ -75,12 +75,14 @@ def test_times_that_do_not_say_which_is_later_stay_in_conflict(sides):
 @pytest.mark.parametrize(
     ("base", "lower", "higher"),
     [
-        *((f"{p}1.2.0", f"{p}1.9.0", f"{p}1.10.0") for p in ("", "v", "^", "~", ">=")),
+        *((f"{p}1.2.0", f"{p}1.9.0", f"{p}1.10.0") for p in ("", "v", "^", ">=")),
+        ("~1.2.0", "~1.2.9", "~1.2.10"),
+        ("^1", "^1.2.0", "^1.3.0"),
+        ("1.x", "1.2.0", "1.3.0"),
         ("^0.3.1", "^0.3.2", "^0.3.10"),
         ("1.4.0", "2.0.0", "2.1.0"),
         ("~1.0.0", "^1.0.1", "^1.1.0"),
         (None, "1.0.0", "1.0.1+build.5"),
-        ("latest", "1.0.0", "1.0.1"),
         ("1.0.0", f"1.{'9' * 5000}.0", f"1.1{'0' * 5000}.0"),
     ],
     ids=lambda version: str(version)[:20],
@@ -99,6 +101,10 @@ def test_prereleases_come_in_the_order_of_semantic_versioning():
     "versions",
     [
         ("1.0.0", "1.1.0", "2.0.0"),
+        ("^2", "^1.2.0", "^1.3.0"),
+        ("latest", "1.0.0", "1.0.1"),
+        ("^0.0.1", "^0.0.2", "^0.0.3"),
+        ("~1.2.0", "~1.2.5", "~1.3.0"),
         ("0.1.0", "0.1.1", "0.2.0"),
         ("^1.0.0", "^1.1.0", "~1.2.0"),
         ("1.5.0", "1.4.0", "1.6.0"),
@@ -142,13 +148,13 @@ def test_a_reconcile_compares_all_its_versions(kind, edits, winner):
 
 
 @pytest.mark.parametrize("count", [2, None])
-def test_a_cell_that_became_markdown_gets_no_execution_count(count):
+def test_a_cell_that_became_markdown_while_it_was_run_is_one_conflict(count):
     code = {"id": "a", "cell_type": "code", "execution_count": 1, "outputs": []}
     markdown = {"id": "a", "cell_type": "markdown"}
     for sides in permutations([code | {"execution_count": count}, markdown]):
         base, left, right = ({"cells": [cell]} for cell in (code, *sides))
         result = call("merge_json", base=base, left=left, right=right, preset="notebook")
-        assert result["merged"] == {"cells": [markdown]}
+        assert [conflict["path"] for conflict in result["conflicts"]] == ["/cells/0"]
 
 
 def test_delete_leaves_two_edits_in_conflict():

@@ -112,7 +112,8 @@ def test_the_command_goes_by_the_names(cli):
 
 
 @pytest.mark.parametrize(
-    ("texts", "expected"), [(("1\n", "", "1\n2\n"), "2\n"), (("1\n2\n", "2\n", "1\n"), "")]
+    ("texts", "expected"),
+    [(("{}\n", "", '{}\n{"a":1}\n'), '{"a":1}\n'), (('{}\n{"a":1}\n', '{"a":1}\n', "{}\n"), "")],
 )
 def test_an_empty_file_does_not_decide_the_last_line_end(texts, expected):
     assert agent_tools.merge_json(*texts, syntax="jsonl", rules=SEQUENCE)["merged"] == expected

@@ -61,7 +61,7 @@ def _problems(given: Any, also: Sequence[str]) -> Iterator[tuple[str, str]]:
     kind, identifiers = given["merge"], [name for name in ("key", "keys") if name in given]
     if kind not in KINDS:
         yield "/merge", f"Got {describe(kind)}. Send {quote_some(KINDS, len(KINDS))}."
-    if kind != "keyed" and identifiers:
+    if kind != "keyed" and identifiers and (kind, identifiers) != ("atomic", ["keys"]):
         yield f"/{identifiers[0]}", f'{kind} has no key. Drop it, or use "keyed".'
     if kind == "keyed" and not identifiers:
         yield "/key", "Missing. Name the member that identifies elements."

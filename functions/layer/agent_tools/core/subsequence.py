@@ -1,13 +1,16 @@
 """A longest common subsequence, by Myers' O(ND) algorithm, within an allowance of work."""
 
 from bisect import bisect_left
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from agent_tools.core import costs
 from agent_tools.core.limits import Effort
 
 Items: TypeAlias = Sequence[Hashable]
+
+Pairs: TypeAlias = list[tuple[int, int]]
+"""Items that match, each by its index in the old sequence and in the new one."""
 
 
 class Gap(NamedTuple):
@@ -19,31 +22,37 @@ class Gap(NamedTuple):
 
 def find_gaps(old: Items, new: Items, effort: Effort) -> list[Gap]:
     """The gaps in order. If `effort` runs out, one gap spans all that differs."""
+    return list(gaps_between(find_pairs(old, new, effort), len(old), len(new)))
+
+
+def find_pairs(old: Items, new: Items, effort: Effort) -> Pairs:
+    """A longest common subsequence. If `effort` runs out, only the common start and end."""
     start, old_end, new_end = 0, len(old), len(new)
     while start < old_end and start < new_end and old[start] == new[start]:
         start += 1
     while start < old_end and start < new_end and old[old_end - 1] == new[new_end - 1]:
         old_end, new_end = old_end - 1, new_end - 1
 
-    if (old_end - start) * (new_end - start) <= 1 or not effort.affords(costs.SEARCH.of()):
-        return [Gap(range(start, old_end), range(start, new_end))]
-
-    # An item that only one sequence has cannot match, and would only slow the search.
-    shared = set(old[start:old_end]).intersection(new[start:new_end])
-    olds = [index for index in range(start, old_end) if old[index] in shared]
-    news = [index for index in range(start, new_end) if new[index] in shared]
-    found = _matches([old[index] for index in olds], [new[index] for index in news], effort)
-
-    gaps = []
-    old_start = new_start = start
-    for x, y in [*((olds[x], news[y]) for x, y in found), (old_end, new_end)]:
-        if x > old_start or y > new_start:
-            gaps.append(Gap(range(old_start, x), range(new_start, y)))
-        old_start, new_start = x + 1, y + 1
-    return gaps
+    pairs = [(index, index) for index in range(start)]
+    if (old_end - start) * (new_end - start) > 1 and effort.affords(costs.SEARCH.of()):
+        # An item that only one sequence has cannot match, and would only slow the search.
+        shared = set(old[start:old_end]).intersection(new[start:new_end])
+        olds = [index for index in range(start, old_end) if old[index] in shared]
+        news = [index for index in range(start, new_end) if new[index] in shared]
+        found = _matches([old[index] for index in olds], [new[index] for index in news], effort)
+        pairs += [(olds[x], news[y]) for x, y in found]
+    return [*pairs, *zip(range(old_end, len(old)), range(new_end, len(new)), strict=True)]
 
 
-def find_anchors(origins: Sequence[int | None]) -> list[tuple[int, int]]:
+def gaps_between(pairs: Pairs, old_size: int, new_size: int) -> Iterator[Gap]:
+    old_start = new_start = 0
+    for origin, index in [*pairs, (old_size, new_size)]:
+        if origin > old_start or index > new_start:
+            yield Gap(range(old_start, origin), range(new_start, index))
+        old_start, new_start = origin + 1, index + 1
+
+
+def find_anchors(origins: Sequence[int | None]) -> Pairs:
     """The most pairs, of an old index and a new one, that are in order in both sequences.
 
     `origins` has the old index of each new item, or None. No index occurs twice.
@@ -66,7 +75,7 @@ def find_anchors(origins: Sequence[int | None]) -> list[tuple[int, int]]:
     return [pair for pair in pairs if pair[0] in longest]
 
 
-def _matches(old: Items, new: Items, effort: Effort) -> list[tuple[int, int]]:
+def _matches(old: Items, new: Items, effort: Effort) -> Pairs:
     # rounds[d][i] is how far into `old` d edits can reach when i of them are removals.
     rounds: list[list[int]] = []
     old_size, new_size = len(old), len(new)
@@ -94,8 +103,8 @@ def _step(previous: list[int], removals: int) -> tuple[int, int]:
     return previous[removals - 1] + 1, removals - 1
 
 
-def _trace_back(rounds: list[list[int]], removals: int, end: int) -> list[tuple[int, int]]:
-    matches: list[tuple[int, int]] = []
+def _trace_back(rounds: list[list[int]], removals: int, end: int) -> Pairs:
+    matches: Pairs = []
     for edits in range(len(rounds), -1, -1):
         shift = edits - 2 * removals
         start, removals = _step(rounds[edits - 1], removals) if edits else (0, 0)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack, cast, get_origin
 
 from agent_tools.core.limits import NO_LIMITS
-from agent_tools.core.merge.rules.counter import recording_sums
+from agent_tools.core.merge.rules.counting import recording_sums
 from agent_tools.core.presets import Preset
 from agent_tools.core.text.reading import Syntax, read_bytes
 from agent_tools.core.text.writing import write

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from agent_tools.core import errors, pointers
 from agent_tools.core.errors import invalid_argument
 from agent_tools.core.limits import MAX_DEPTH
-from agent_tools.core.merge.rules.counter import Sum
+from agent_tools.core.merge.rules.counting import Sum
 from agent_tools.core.text.writing import write
 from agent_tools.core.values import Json, Number
 

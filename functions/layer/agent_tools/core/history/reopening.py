@@ -11,10 +11,10 @@ from typing import TypeAlias
 from agent_tools.core import costs, pointers
 from agent_tools.core.limits import Effort
 from agent_tools.core.merge.conflicts import Conflict
-from agent_tools.core.merge.identities import identify, token_of
 from agent_tools.core.merge.places import Place
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.rule_paths import State
+from agent_tools.core.merge.rules.keyed import identify, token_of
 from agent_tools.core.merge.tree import Children, Key, Sides
 from agent_tools.core.values import (
     ABSENT,

@@ -5,12 +5,12 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from agent_tools.core import costs, pointers
+from agent_tools.core.ids import evident_ids
 from agent_tools.core.limits import OutOfEffortError
 from agent_tools.core.merge.conflicts import Conflict, DisputedMove
 from agent_tools.core.merge.engine import Engine
 from agent_tools.core.merge.entry import Outcome
-from agent_tools.core.merge.rule import Kind, Rule
-from agent_tools.core.merge.rules.sequence import evident_id
+from agent_tools.core.merge.rule import Kind, Rule, as_arrays
 from agent_tools.core.merge.tree import Matched, Node, value_of
 from agent_tools.core.phrases import quote
 from agent_tools.core.values import ABSENT, MaybeJson, holds_unknown, identical, identity
@@ -108,10 +108,10 @@ class Adviser:
         return _Trial(tree, engine.conflicts)
 
     def _as_keyed(self, sequence: Rule, expected: _Trial, conflict: Conflict) -> Rule | None:
-        key = evident_id(conflict.base, conflict.sides, self._effort)
-        if key is None:
+        base, sides = as_arrays(conflict.base, conflict.sides)
+        if (ids := evident_ids([base, *sides.values()])) is None:
             return None
-        keyed = Rule(sequence.path, "keyed", key)
+        keyed = Rule(sequence.path, "keyed", ids.member)
         trial = self._try(keyed, conflict)
         is_same = identical(value_of(trial.tree), value_of(expected.tree))
         return keyed if is_same and _disputes(trial) == _disputes(expected) else None

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from agent_tools.core.limits import Effort, OutOfEffortError
+from agent_tools.core.merge.matching import match_sequence
 from agent_tools.core.merge.order import match_members, merge_order
 from agent_tools.core.merge.rule import CannotApplyError, CollisionError, Rule
-from agent_tools.core.merge.rules import sequence
 from agent_tools.core.merge.tree import Built, Matched, Sides, Source, Taken
 from agent_tools.core.values import ABSENT, MaybeJson
 
@@ -29,6 +29,6 @@ def _match(base: MaybeJson, sides: Sides, effort: Effort) -> Matched | None:
     if not all(isinstance(side, list) for side in sides.values()):
         return match_members({} if base is ABSENT else base, sides)
     try:
-        return sequence.apply(_SEQUENCE, base, sides, effort)
+        return match_sequence(_SEQUENCE, base, sides, effort)
     except (CannotApplyError, CollisionError, OutOfEffortError):
         return None

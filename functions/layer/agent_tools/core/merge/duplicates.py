@@ -5,9 +5,9 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from agent_tools.core.merge import rule_paths
-from agent_tools.core.merge.identities import children_by_token, identify
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.rule_paths import State
+from agent_tools.core.merge.rules.keyed import children_by_token, identify
 from agent_tools.core.values import ABSENT, CONTAINERS, MaybeJson, identity
 
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from agent_tools.core.merge.identities import identify, token_of
 from agent_tools.core.merge.rule_paths import State
 from agent_tools.core.merge.rules import MERGING
+from agent_tools.core.merge.rules.keyed import identify, token_of
 from agent_tools.core.values import ABSENT, Json, MaybeJson, Unknown, equal, identity
 
 _NOTHING_COUNTED: dict[str, Json] = {"counter": b"0", "append": []}

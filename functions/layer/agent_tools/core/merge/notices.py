@@ -9,8 +9,7 @@ from agent_tools.core.merge.duplicates import find_duplicate
 from agent_tools.core.merge.entry import Outcome
 from agent_tools.core.merge.moves.finding import Move
 from agent_tools.core.merge.rule import Rule
-from agent_tools.core.merge.rule_paths import State
-from agent_tools.core.merge.unused_rules import find_unused
+from agent_tools.core.merge.rule_paths import State, find_unused
 from agent_tools.core.phrases import clip, count, quote
 from agent_tools.core.pointers import name_place
 from agent_tools.core.text.writing import write_text

@@ -6,15 +6,20 @@ or at the start or the end if it stood there.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import TypeAlias, cast
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
+from typing import Any, TypeAlias, cast
 
 from agent_tools.core.merge.tree import Children, Key, Matched, Sides
-from agent_tools.core.values import MaybeJson
+from agent_tools.core.values import MaybeJson, Number
 
 Keys: TypeAlias = list[Key]
 
 _START, _END = object(), object()
-_COLLATIONS = (str, str.casefold)  # by code point, or else ignoring case
+_COLLATIONS: dict[type, list[Callable[[Any], Any]]] = {
+    str: [str, str.casefold],  # by code point, or else ignoring case
+    Number: [lambda number: Decimal(number.decode())],
+}
 
 
 def match_members(base: MaybeJson, sides: Sides) -> Matched | None:
@@ -40,26 +45,20 @@ def merge_order(base: Iterable[Key], sides: Collection[Iterable[Key]]) -> tuple[
     orders = changed if len(changed) == len(sides) else [*changed, original]
 
     common = set(original).intersection(*changed)
-    reorders = find_reorders(original, changed, common)
-    common_order = reorders[0] if reorders else [key for key in original if key in common]
+    before, *after = ([key for key in order if key in common] for order in (original, *changed))
+    reorders = [order for order in after if order != before]
+    common_order = reorders[0] if reorders else before
     keys = _insert(common_order, _place_others(orders, common))
     return keys, any(order != common_order for order in reorders)
 
 
-def find_reorders(base: Iterable[Key], sides: Iterable[Keys], common: set[Key]) -> list[Keys]:
-    """The order of the common keys in each side that changed it."""
-    if len(common) < 2:
-        return []
-    original = [key for key in base if key in common]
-    orders = ([key for key in side if key in common] for side in sides)
-    return [order for order in orders if order != original]
-
-
-def sorted_by(versions: Sequence[list[str]]) -> Callable[[str], str] | None:
-    """The sort key under which every version is in order, if there is one."""
-    for collation in _COLLATIONS:
-        if all(version == sorted(version, key=collation) for version in versions):
-            return collation
+def sorted_by(versions: Sequence[Sequence[Any]]) -> Callable[[Any], Any] | None:
+    """The sort key under which every version is in order, if all hold strings or all integers."""
+    types = set().union(*(map(type, version) for version in versions))
+    with suppress(InvalidOperation):  # an exponent of over 18 digits
+        for collation in _COLLATIONS[types.pop()] if len(types) == 1 else ():
+            if all(version == sorted(version, key=collation) for version in versions):
+                return collation
     return None
 
 

@@ -7,8 +7,8 @@ from agent_tools.core.phrases import describe, quote
 from agent_tools.core.values import ABSENT, Json, MaybeJson
 
 Kind: TypeAlias = Literal[
-    "keyed", "set", "sequence", "append", "counter", "text", "members", "sorted", "atomic",
-    "moves", "unchecked", "max", "min", "version", "delete", "left", "right",
+    "keyed", "set", "sequence", "ordered", "append", "counter", "text", "members", "sorted",
+    "atomic", "moves", "unchecked", "max", "min", "version", "delete", "left", "right",
 ]  # fmt: skip
 
 
@@ -19,11 +19,18 @@ class Rule(NamedTuple):
     key: str | None = None
     """For keyed: the member that identifies an element."""
     keys: tuple[tuple[str, ...], ...] = ()
-    """For keyed, in place of `key`: the tokens that lead to each part of an identity."""
+    """For keyed, in place of `key`: the tokens that lead to each part of an identity.
+
+    For atomic: the parts in which the sides must differ for the rule to act.
+    """
     unordered: bool = False
-    """For keyed: whether different reorders keep the first side's, and are no conflict."""
+    """For keyed and sequence: whether the order means nothing, and so never conflicts."""
     serves_many: bool = False
     """Whether it is written for many documents, as a preset is, and so need not fit this one."""
+
+    @property
+    def is_conditional(self) -> bool:
+        return self.kind == "atomic" and bool(self.keys)
 
 
 class CollisionError(Exception):

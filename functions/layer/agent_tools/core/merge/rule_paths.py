@@ -1,85 +1,73 @@
-"""Which rules' paths match a place.
+"""Which rules apply where: the paths of rules, as globs that are matched one token at a time.
 
-The paths form a tree of tokens, which is followed one token at a time. A state is the set of
-branches that the tokens so far have reached. States are built when first needed and then reused,
-so a step costs one lookup however many rules and wildcards there are.
+A position is a point in one rule's path. A `State` is the set of positions that the tokens so far
+have reached. States and the steps between them are cached, so that a step costs one lookup however
+many rules and wildcards there are.
 """
 
-from collections.abc import Sequence
-from enum import Enum
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Final
 
-from agent_tools.core import pointers
-from agent_tools.core.errors import invalid_argument
-from agent_tools.core.limits import MAX_DEPTH
+from agent_tools.core import costs, pointers
+from agent_tools.core.errors import ToolError, invalid_argument
+from agent_tools.core.limits import Effort, OutOfEffortError
 from agent_tools.core.merge.rule import Kind, Rule
-from agent_tools.core.merge.rules import MERGING
+from agent_tools.core.merge.rules import MERGING, suited_types
+from agent_tools.core.merge.rules.keyed import children_by_token, differ_in_keys
 from agent_tools.core.merge.tree import Sides
-from agent_tools.core.values import MaybeJson
+from agent_tools.core.values import ABSENT, MaybeJson
 
-_MOST_BRANCHES = 2_500_000  # followed in all states together: about a second's work
-_BRANCHES_FOR_A_STATE = 10  # for its memory, however few it holds
+# Wildcards can make every place of a document a state of its own. This is about a second's work.
+_MOST_POSITIONS = 2_500_000
+_POSITIONS_FOR_A_STATE = 20
 _TANGLED = "Their paths take too much work to match. Send fewer, or with fewer wildcards."
 
-
-class _Wildcard(Enum):
-    ONE = "*"
-    ANY = "**"
-
-
-class _Branch:
-    """What all the paths that start with the same tokens have in common."""
-
-    def __init__(self, repeats: bool = False) -> None:
-        self.repeats = repeats
-        """Whether its last token is `**`, so that any token leads back to it."""
-        self.named: dict[str, _Branch] = {}
-        self.one: _Branch | None = None
-        self.any: _Branch | None = None
-        self.ending: list[int] = []
-        """The numbers of the rules whose paths end here."""
-        self.counts = False
-
-    def grow(self, token: str | _Wildcard) -> "_Branch":
-        if isinstance(token, str):
-            return self.named.setdefault(token, _Branch())
-        if token is _Wildcard.ONE:
-            self.one = self.one or _Branch()
-            return self.one
-        if self.repeats:  # `/**/**` is `/**`
-            return self
-        self.any = self.any or _Branch(repeats=True)
-        return self.any
+_STRETCH = re.compile(r"\d+:\d+")
 
 
 class State:
-    __slots__ = ("_branches", "_paths", "counts", "matching")
+    """The rules that match at one place, and those that may still match further in."""
 
-    def __init__(self, paths: "_Paths", branches: tuple[_Branch, ...]) -> None:
-        self._paths = paths
-        self._branches = branches
-        first_of_kind: dict[str, Rule] = {}
-        for number in sorted([number for branch in branches for number in branch.ending]):
-            first_of_kind.setdefault(paths.rules[number].kind, paths.rules[number])
-        self.matching = tuple(first_of_kind.values())
-        """The rules whose paths end here, in order. Only the first of a kind can ever act."""
-        self.counts = paths.root.counts and any(branch.counts for branch in branches)
+    __slots__ = ("_globs", "_next", "_reached", "counts", "matching")
+
+    def __init__(self, globs: "_Globs", positions: frozenset[int]) -> None:
+        self._globs = globs
+        self._next: dict[str, State] = {}
+        self._reached: defaultdict[str, list[int]] = defaultdict(list)
+        """The positions to which each token leads. Any token leads to those under `*`."""
+        matching: dict[object, Rule] = {}
+        for position in sorted(positions):
+            token, rule = globs.positions[position]
+            if token is None:
+                matching.setdefault((rule.kind, rule.keys), rule)
+            elif token == "**":
+                self._reached["*"].append(position)
+            else:
+                self._reached[token].append(position + 1)
+        self.matching = tuple(matching.values())
+        """The rules whose paths end here, in order, without those that an earlier one hides."""
+        self.counts = not globs.counting.isdisjoint(positions)
         """Whether a rule that counts equal changes twice may match here or further in."""
 
     def __bool__(self) -> bool:
-        return bool(self._branches)
+        return bool(self.matching or self._reached)
 
     def has(self, kind: Kind) -> bool:
-        return any(rule.kind == kind for rule in self.matching)
+        """Whether a rule of this kind holds here, whatever the sides did."""
+        return any(rule.kind == kind and not rule.is_conditional for rule in self.matching)
 
     def merging_rule(self, sides: Sides) -> Rule | None:
         """The first rule that matches here and suits what the sides hold."""
         if not self.matching:
             return None
-        held = set(map(type, sides.values()))
+        held, *others = set(map(type, sides.values())) or [object]
         for rule in self.matching:
             row = MERGING.get(rule.kind)
-            if row and (row.suits is object or held == {row.suits}):
+            suits = row and issubclass(object if others else held, row.suits)
+            if suits and (not rule.is_conditional or differ_in_keys(rule, sides)):
                 return rule
         return None
 
@@ -88,72 +76,86 @@ class State:
         return self.merging_rule({"any side": value})
 
     def enter(self, token: str) -> "State":
-        if not self._branches:
-            return self
-        paths = self._paths
-        steps = paths.steps.get(token, paths.other_steps)
-        if self not in steps:
-            steps[self] = paths.state(self._reached_by(token), followed=len(self._branches))
-        return steps[self]
-
-    def _reached_by(self, token: str) -> list[_Branch]:
-        reached = []
-        for branch in self._branches:
-            if branch.repeats:
-                reached.append(branch)
-            if branch.one:
-                reached.append(branch.one)
-            if token in branch.named:
-                reached.append(branch.named[token])
-        return reached
+        if token not in self._reached:
+            token = "*"  # all the tokens that no path names here are alike
+        if token not in self._next:
+            reached = self._reached.get(token, []) + self._reached.get("*", [])
+            self._next[token] = self._globs.state(reached)
+        return self._next[token]
 
 
-class _Paths:
+class _Globs:
+    """The paths of a list of rules, laid end to end, and the states that were built from them."""
+
     def __init__(self, rules: Sequence[Rule]) -> None:
-        self.rules = rules
-        self.root = _Branch()
-        self.steps: dict[str, dict[State, State]] = {}
-        """For each token that some path names, the state to which it leads from each state."""
-        self.other_steps: dict[State, State] = {}
-        """The same for all other tokens, which are alike."""
-        self._states: dict[tuple[_Branch, ...], State] = {}
-        self._followed = 0
-        self._has_any_depth = False
-        for number, rule in enumerate(rules):
-            self._add(number, rule)
+        self.positions: list[tuple[str | None, Rule]] = []
+        """For each position, the token that comes next, or None at the end of its rule's path."""
+        self.counting: set[int] = set()
+        self.starts = []
+        self._states: dict[frozenset[int], State] = {}
+        self._work = 0
+        for rule in rules:
+            self.starts.append(len(self.positions))
+            for token in (*pointers.split(rule.path), None):
+                if token != "**" or self.positions[-1:] != [(token, rule)]:  # `/**/**` is `/**`
+                    self.positions.append((token, rule))
+            if rule.kind in MERGING and MERGING[rule.kind].counts:
+                self.counting.update(range(self.starts[-1], len(self.positions)))
 
-    def state(self, reached: list[_Branch], followed: int = 0) -> State:
-        self._followed += followed + _BRANCHES_FOR_A_STATE
-        if self._followed > _MOST_BRANCHES:
+    def state(self, reached: list[int]) -> State:
+        # `**` may match nothing, so to reach it is also to reach what follows it.
+        positions = frozenset(reached + [n + 1 for n in reached if self.positions[n][0] == "**"])
+        self._work += len(positions) + _POSITIONS_FOR_A_STATE
+        if self._work > _MOST_POSITIONS:
             raise invalid_argument("/rules", _TANGLED)
-        if not self._has_any_depth:  # then no token leads back to an earlier state
-            return State(self, tuple(reached))
-        # `**` may match nothing, so to reach a branch is also to reach its `**`.
-        branches = tuple(sorted({*reached, *(b.any for b in reached if b.any)}, key=id))
-        if branches not in self._states:
-            self._states[branches] = State(self, branches)
-        return self._states[branches]
-
-    def _add(self, number: int, rule: Rule) -> None:
-        wildcards = {"*": _Wildcard.ONE, "**": _Wildcard.ANY}
-        tokens = [wildcards.get(token, token) for token in pointers.split(rule.path)]
-        if len(tokens) - tokens.count(_Wildcard.ANY) > MAX_DEPTH:
-            return  # no document is that deep
-        self.steps |= {token: {} for token in tokens if isinstance(token, str)}
-        self._has_any_depth |= _Wildcard.ANY in tokens
-        counts = rule.kind in MERGING and MERGING[rule.kind].counts
-        branch = self.root
-        branch.counts |= counts
-        for token in tokens:
-            branch = branch.grow(token)
-            branch.counts |= counts
-        branch.ending.append(number)
+        if positions not in self._states:
+            self._states[positions] = State(self, positions)
+        return self._states[positions]
 
 
 def start(rules: Sequence[Rule]) -> State:
     """The state at the root."""
-    paths = _Paths(rules)
-    return paths.state([paths.root])
+    globs = _Globs(rules)
+    return globs.state(globs.starts)
 
 
 NO_RULES: Final = start(())
+
+
+def find_unused(
+    rules: Sequence[Rule], inputs: Sequence[MaybeJson], effort: Effort, root: State | None
+) -> list[Rule]:
+    """The rules that fit nothing in any input, which most often have a mistyped path.
+
+    A rule with `**` is meant to fit only some documents. Past the allowance of work, the remaining
+    rules count as used.
+    """
+    unused = []
+    with suppress(OutOfEffortError, ToolError):
+        for rule in rules:
+            if not rule.serves_many and "**" not in (tokens := pointers.split(rule.path)):
+                root, suited = root or start(rules), suited_types(rule.kind)
+                found = (
+                    value for each in inputs for value in _values_at(tokens, each, root, effort)
+                )
+                if not any(value is not ABSENT and isinstance(value, suited) for value in found):
+                    unused.append(rule)
+    return unused
+
+
+def _values_at(
+    tokens: list[str], value: MaybeJson, rules: State, effort: Effort
+) -> Iterator[MaybeJson]:
+    if not tokens:
+        yield value
+        return
+    wanted, rest = tokens[0], tokens[1:]
+    rule = rules.rule_for(value)
+    if rule and rule.kind in ("sequence", "ordered") and not rest and _STRETCH.fullmatch(wanted):
+        yield value  # a rule such as left can name a stretch, as its conflict does
+    if isinstance(value, dict) and wanted != "*":
+        value = {wanted: value[wanted]} if wanted in value else {}
+    for token, child in children_by_token(value, rule):
+        effort.spend(costs.RULE_PATH.of(1))
+        if wanted in ("*", token):
+            yield from _values_at(rest, child, rules.enter(token), effort)

@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple, Self, TypeAlias
 
 from agent_tools.core.limits import MAX_DEPTH, too_deep
 from agent_tools.core.merge.conflicts import Conflict, DisputedMove
-from agent_tools.core.merge.identities import describe_identity, identify, name_key
-from agent_tools.core.merge.matching.lines import one_after_another
 from agent_tools.core.merge.rules.choosing import CHOOSING
+from agent_tools.core.merge.rules.keyed import describe_identity, identify, name_key
+from agent_tools.core.merge.rules.text import one_after_another
 from agent_tools.core.merge.tree import Computed, Run
 from agent_tools.core.phrases import describe, quote
 from agent_tools.core.text.reading import Parsed

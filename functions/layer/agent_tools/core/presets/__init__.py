@@ -6,10 +6,17 @@ from pathlib import Path
 from typing import Final, Literal, TypeAlias
 
 from agent_tools.core.merge.rule import Rule
+from agent_tools.core.rule_reading import read_rule
 
-Preset: TypeAlias = Literal["generic", "notebook", "npm"]
+Preset: TypeAlias = Literal["generic", "log", "notebook", "npm", "package"]
 
-FILES_OF: Final[dict[Preset, str]] = {"generic": "*", "notebook": "*.ipynb", "npm": "package.json"}
+FILES_OF: Final[dict[Preset, str]] = {
+    "generic": "*",
+    "log": "*",
+    "package": "package.json",
+    "notebook": "*.ipynb",
+    "npm": "package.json",
+}
 """The names of the files that each is for. Git hands the driver files of every kind."""
 
 
@@ -18,4 +25,4 @@ def preset_rules(preset: Preset | None) -> tuple[Rule, ...]:
     if preset is None:
         return ()
     rules = json.loads(Path(__file__).with_name(f"{preset}.json").read_bytes())
-    return tuple(Rule(rule["path"], rule["merge"], serves_many=True) for rule in rules)
+    return tuple(read_rule(rule)._replace(serves_many=True) for rule in rules)

@@ -13,9 +13,9 @@ from typing import Annotated, Any, NamedTuple, NotRequired, Required, Union, get
 from typing_extensions import ReadOnly, get_type_hints, is_typeddict
 
 from agent_tools.core.errors import ToolError, invalid_argument
-from agent_tools.core.merge.identities import children_by_token
 from agent_tools.core.merge.rule import Kind, Rule
 from agent_tools.core.merge.rule_paths import State
+from agent_tools.core.merge.rules.keyed import children_by_token
 from agent_tools.core.merge.tree import Sides
 from agent_tools.core.rule_reading import read_rule
 from agent_tools.python.models.objects import (

@@ -9,9 +9,9 @@ from agent_tools.core import pointers
 from agent_tools.core.history.folding import Reconciled
 from agent_tools.core.history.planning import Version
 from agent_tools.core.merge.advice import Adviser
-from agent_tools.core.merge.identities import children_by_token
 from agent_tools.core.merge.notices import find_notices, unused_rule_notices
 from agent_tools.core.merge.places import Place
+from agent_tools.core.merge.rules.keyed import children_by_token
 from agent_tools.core.merge.tree import Run, Undecided, value_of
 from agent_tools.core.values import ABSENT, holds_unknown
 from agent_tools.tools.shared import merging

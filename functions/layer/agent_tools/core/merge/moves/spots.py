@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeAlias
 from agent_tools.core import costs, pointers
 from agent_tools.core.ids import FIXED_IDS, usual_ids
 from agent_tools.core.limits import Effort
-from agent_tools.core.merge.identities import identify, token_of
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.rule_paths import State
+from agent_tools.core.merge.rules.keyed import identify, token_of
 from agent_tools.core.merge.tree import Path, Source
 from agent_tools.core.values import ABSENT, CONTAINERS, Json, Number, fingerprint, identity
 

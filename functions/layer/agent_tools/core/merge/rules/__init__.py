@@ -6,48 +6,65 @@
    - One that merges, as counter does, goes in `MERGING`. Its function returns a `Computed` value,
      or a container's children `Matched`, which the engine then merges one by one. To leave a
      conflict, it raises `CollisionError` or `CannotApplyError`.
-3. Describe it for models in `tools/shared/rules.py`, and for people in docs/merge.md.
+3. Describe it for models in `tools/shared/rules.py`, and for people in docs/rules.md.
 """
 
 from collections.abc import Callable
+from types import UnionType
 from typing import Final, NamedTuple
 
 from agent_tools.core.limits import Effort
-from agent_tools.core.merge.rule import Kind, Rule
-from agent_tools.core.merge.rules import append, counter, keyed, members, sequence, text
+from agent_tools.core.merge.matching import match_ordered, match_sequence
+from agent_tools.core.merge.order import keep_sorted, match_members
+from agent_tools.core.merge.rule import CollisionError, Kind, Rule
 from agent_tools.core.merge.rules.choosing import CHOOSING
+from agent_tools.core.merge.rules.counting import add_changes, match_log
+from agent_tools.core.merge.rules.keyed import match_keyed
+from agent_tools.core.merge.rules.text import merge_text
 from agent_tools.core.merge.sides import all_sides, changed_sides, touched_sides
 from agent_tools.core.merge.tree import Computed, Matched, Sides
-from agent_tools.core.values import MaybeJson, Number
+from agent_tools.core.values import ABSENT, MaybeJson, Number
 
 
 class Merging(NamedTuple):
-    suits: type
+    """A rule that merges a value which several sides changed."""
+
+    suits: type | UnionType
     """What every side must hold. Base may still be anything, or `ABSENT`."""
     apply: Callable[[Rule, MaybeJson, Sides, Effort], Matched | Computed] | None
-    """Without one, the value is merged as one piece."""
+    """The function that merges. Without one, the value is merged as one piece."""
     sides: Callable[[MaybeJson, Sides], Sides]
-    """Picks the sides that it takes in. It acts only if there are several."""
+    """Picks the sides that the rule takes in. The rule acts only if there are several."""
     counts: bool = False
     """Whether the same change by two sides counts twice."""
 
 
+def _unite(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Matched:
+    """The rule members: objects that several sides added merge too, and sorted keys stay sorted."""
+    matched = match_members({} if base is ABSENT else base, sides)
+    if matched is None:
+        raise CollisionError
+    keep_sorted(matched)
+    return matched
+
+
 MERGING: Final[dict[Kind, Merging]] = {
-    "keyed": Merging(list, keyed.apply, all_sides),
-    "set": Merging(list, keyed.apply, all_sides),
-    "sequence": Merging(list, sequence.apply, touched_sides),
-    "append": Merging(list, append.apply, changed_sides, counts=True),
-    "counter": Merging(Number, counter.apply, changed_sides, counts=True),
-    "text": Merging(str, text.apply, changed_sides),
-    "members": Merging(dict, members.apply, all_sides),
+    "keyed": Merging(list, match_keyed, all_sides),
+    "set": Merging(list, match_keyed, all_sides),
+    "sequence": Merging(list, match_sequence, touched_sides),
+    "ordered": Merging(list | dict, match_ordered, touched_sides),
+    "append": Merging(list, match_log, changed_sides, counts=True),
+    "counter": Merging(Number, add_changes, changed_sides, counts=True),
+    "text": Merging(str, merge_text, changed_sides),
+    "members": Merging(dict, _unite, all_sides),
     "atomic": Merging(object, None, all_sides),
 }
 
 _MARKING: Final[dict[Kind, type]] = {"sorted": dict, "moves": object, "unchecked": object}
-"""These only mark a place, for `State.has`, and so hide no other rule. Each with what it suits."""
+"""The rules that only mark a place, and what they suit. A later rule there still applies."""
 
 
-def suited_types(kind: Kind) -> tuple[type, ...]:
+def suited_types(kind: Kind) -> tuple[type | UnionType, ...]:
     if kind in CHOOSING:
         return CHOOSING[kind].suits
     return (MERGING[kind].suits if kind in MERGING else _MARKING[kind],)

@@ -1,16 +1,17 @@
-"""counter: base plus each side's change, exactly."""
+"""The rules counter and append, under which the same change by two sides counts twice."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import Context, Decimal, DecimalException, Inexact, InvalidOperation, Overflow
 from typing import NamedTuple
 
 from agent_tools.core.limits import Effort
-from agent_tools.core.merge.rule import CannotApplyError, Rule
-from agent_tools.core.merge.tree import Computed, Sides
+from agent_tools.core.merge.rule import CannotApplyError, Rule, as_arrays, name_of
+from agent_tools.core.merge.tree import Computed, Key, Matched, Sides
 from agent_tools.core.phrases import describe
-from agent_tools.core.values import ABSENT, MaybeJson, Number
+from agent_tools.core.values import ABSENT, Json, MaybeJson, Number, identity
 
 _MOST_DIGITS = 100
 _TOO_LONG = f"the sum needs over {_MOST_DIGITS} digits"
@@ -35,7 +36,8 @@ def recording_sums() -> Iterator[list[Sum]]:
         _recorded.reset(token)
 
 
-def apply(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Computed:
+def add_changes(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Computed:
+    """The rule counter: base plus each side's change, exactly."""
     total = _add(base, sides)
     if (sums := _recorded.get()) is not None:
         terms = {term for term in (base, *sides.values()) if isinstance(term, Number)}
@@ -69,3 +71,26 @@ def _digits(number: Decimal) -> int:
     before_point = max(number.adjusted() + 1, 1)
     after_point = max(-int(number.as_tuple().exponent), 0)
     return before_point + after_point
+
+
+def match_log(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Matched:
+    """The rule append: every entry that a side added is an event of its own."""
+    base, arrays = as_arrays(base, sides)
+    versions = {name: _entries(base, array, name) for name, array in arrays.items()}
+    keys = dict.fromkeys(key for version in versions.values() for key in version)
+    return Matched(dict(enumerate(base)), versions, list(keys), is_array=True)
+
+
+def _entries(base: list[Json], array: list[Json], name: str) -> dict[Key, Json]:
+    """Base's entries under their index in base, and new ones under keys of this side's own."""
+    start = len(base) if array[: len(base)] == base else 0  # the usual case needs no search
+    entries: dict[Key, Json] = dict(enumerate(array[:start]))
+    unseen: defaultdict[Hashable, list[int]] = defaultdict(list)
+    for index in reversed(range(start, len(base))):
+        unseen[identity(base[index])].append(index)
+    for index, entry in enumerate(array[start:], start):
+        originals = unseen.get(identity(entry)) if unseen else None
+        entries[originals.pop() if originals else (name, index)] = entry
+    if missing := [indices[-1] for indices in unseen.values() if indices]:
+        raise CannotApplyError(f"{name_of(name)} removed or changed entry {min(missing)} of base")
+    return entries
