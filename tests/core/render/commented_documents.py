@@ -31,7 +31,11 @@ class Item:
 
 
 class Generator:
-    def __init__(self, seed):
+    def __init__(self, seed, removes_commented=False):
+        """Unless `removes_commented`, it never removes an item that has a comment above it."""
+        self.removes_commented = removes_commented
+        self.left_behind = []
+        """The comments above the items that were removed."""
         self.random = random.Random(seed)
         self._numbers = itertools.count()
 
@@ -59,11 +63,14 @@ class Generator:
         if op == "replace" and path:
             item.value = new.value
             return {"op": op, "path": path, "value": new.plain()}
+        if op == "remove" and item.lead and not self.removes_commented:
+            op = "move"
         if op in ("remove", "move") and path:
             above, _, key = path.rpartition("/")
             holder = dict(root.places())[above].value
             del holder[key if isinstance(holder, dict) else int(key)]
             if op == "remove":
+                self.left_behind += item.lead
                 return {"op": op, "path": path}
             return {"op": op, "from": path, "path": self._put(root, item, outside=path)}
         if op == "copy":

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
 import agent_tools
 from tests.core.render.commented import generate, read_comments, right_comments
 from tests.support.exact import load_with_comments
+from tests.support.handlers import call, refusal
 from tests.support.hunks import every_way_to_settle
 
 AUTO = [{"path": "/**", "merge": "sequence"}, {"path": "/**", "merge": "members"}]
@@ -49,8 +50,37 @@ def test_a_warning_is_seldom_needless():
 
 def test_a_warning_still_doubles_no_comment():
     for texts, merged, _ in clean_merges():
-        names = [words.split()[0] for words, _ in read_comments(merged)]
-        assert len(names) == len(set(names)), texts
+        found = [words for words, _ in read_comments(merged)]
+        assert len(found) == len(set(found)), texts
+
+
+def written_by_a_side(texts):
+    base, *sides = ({words for words, _ in read_comments(text)} for text in texts)
+    return set.union(*sides) - base
+
+
+def settlements(conflicts):
+    """Options that settle every conflict, in each way that there is."""
+    yield from ({"prefer": side} for side in ("left", "right"))
+    for way in [{"take": "base"}, {"take": "delete"}, {"value": "[]"}]:
+        yield {"resolutions": [{"path": c["path"], **way} for c in conflicts if c["path"]]}
+
+
+@pytest.mark.parametrize("rules", [AUTO, []], ids=["sequences", "whole arrays"])
+def test_every_comment_that_a_side_wrote_is_in_the_merged_text(rules):
+    merges = Counter()
+    for seed in range(300):
+        texts = generate(seed, most_edits=10)
+        merge_with = partial(agent_tools.merge_json, *texts, syntax="jsonc", rules=rules)
+        conflicts = merge_with()["conflicts"]
+        for options in settlements(conflicts) if conflicts else [{}]:
+            result = merge_with(**options)
+            if result["clean"]:
+                found = [words for words, _ in read_comments(result["merged"])]
+                assert written_by_a_side(texts) <= set(found), (seed, options)
+                assert len(found) == len(set(found)), (seed, options)
+                merges[bool(conflicts)] += 1
+    assert min(merges[True], merges[False]) > 100
 
 
 def test_comments_change_no_value():
@@ -149,13 +179,100 @@ def test_example_in_either_order(name):
     )
 
 
-@pytest.mark.parametrize("left", ["// left", ""], ids=["both edit", "one deletes"])
-def test_where_edits_of_a_comment_collide_lefts_stands_with_a_warning(left):
-    base, left, right = (f"[1]{comment}\n" for comment in ("// base", left, "// right"))
-    for sides in [(left, right), (right, left)]:
-        result = merge(base, *sides)
-        assert result["merged"] == sides[0]
-        assert [warning["code"] for warning in result["warnings"]] == ["comment_conflict"]
+KEPT = {
+    "both add a comment above one member": (
+        lines("{", '  "a": 0', "}"),
+        lines("{", "  // left", '  "a": 0', "}"),
+        lines("{", "  // right", '  "a": 0', "}"),
+        lines("{", "  // left", "  // right", '  "a": 0', "}"),
+    ),
+    "both edit the comment behind a member": (
+        lines("{", '  "a": 0 // base', "}"),
+        lines("{", '  "a": 0 // left', "}"),
+        lines("{", '  "a": 0 // right', "}"),
+        lines("{", "  // right", '  "a": 0 // left', "}"),
+    ),
+    "both add a comment below the last member": (
+        lines("{", '  "a": 0', "}"),
+        lines("{", '  "a": 0', "  // left", "}"),
+        lines("{", '  "a": 0', "  // right", "}"),
+        lines("{", '  "a": 0', "  // left", "  // right", "}"),
+    ),
+    "both add a comment above the root": (
+        lines("{}"),
+        lines("// left", "{}"),
+        lines("// right", "{}"),
+        lines("// left", "// right", "{}"),
+    ),
+    "one deletes the comment that the other edits": (
+        lines("{}", "// base"),
+        lines("{}"),
+        lines("{}", "// right"),
+        lines("{}", "// right"),
+    ),
+    "one comments on a member that the other removes": (
+        lines("{", '  "a": 0,', '  "b": 0', "}"),
+        lines("{", '  "b": 0', "}"),
+        lines("{", '  "a": 0, // right', '  "b": 0', "}"),
+        lines("{", "  // right", '  "b": 0', "}"),
+    ),
+    "one comments inside the last member, which the other removes": (
+        lines("{", '  "a": 0,', '  "b": [0]', "}"),
+        lines("{", '  "a": 0', "}"),
+        lines("{", '  "a": 0,', '  "b": [0 /* right */]', "}"),
+        lines("{", '  "a": 0', "  /* right */", "}"),
+    ),
+    "one comments on the only member, which the other removes": (
+        lines("{", '  "a": 0', "}"),
+        lines("{}"),
+        lines("{", '  "a": 0 // right', "}"),
+        lines("{", "  // right", "}"),
+    ),
+    "one comments inside a value that the other replaces": (
+        lines("{", '  "a": [0]', "}"),
+        lines("{", '  "a": null', "}"),
+        lines("{", '  "a": [0 /* right */]', "}"),
+        lines("{", "  /* right */", '  "a": null', "}"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", KEPT)
+def test_comments_that_collide_both_stay_with_a_warning_but_git_marks_them(name, drive):
+    *texts, expected = KEPT[name]
+    result = merge(*texts)
+    assert result["merged"] == expected
+    [warning] = result["warnings"]
+    assert (warning["code"], "right" in warning["message"]) == ("comment_conflict", True)
+    status, marked, _ = drive(*texts)
+    settled = ["".join(text.split()) for text in every_way_to_settle(marked)]
+    assert (status, settled) == (1, ["".join(text.split()) for text in texts[1:]])
+    assert drive(*texts, "--prefer", "theirs")[:2] == (0, expected)
+
+
+def test_a_computed_value_keeps_both_sides_comments():
+    text = '{{\n  "runs": {} // {}\n}}'.format
+    texts = text(5, "base"), text(6, "left"), text(6, "right")
+    rules = [{"path": "/runs", "merge": "counter"}]
+    result = agent_tools.merge_json(*texts, syntax="jsonc", rules=rules)
+    assert result["merged"] == '{\n  // right\n  "runs": 7 // left\n}'
+
+
+def test_a_large_commented_object_keeps_its_layout_within_the_services_limits():
+    members = [f'"{n}":0,' + "\n// note" * (n % 1_000 == 0) + "\n" for n in range(45_000)]
+    base = "{\n" + "".join(members) + "}"
+    left, right = base.replace('"7":0', '"7":1'), base.replace('"44000":0', '"44000":2')
+    result = call("merge_json", base=base, left=left, right=right, syntax="jsonc")
+    assert result["merged"] == left.replace('"44000":0', '"44000":2')
+
+
+def test_too_much_work_for_the_layout_is_an_error():
+    deep = "\n" + " " * 100_000
+    base, left, right = (
+        f'{{{deep}"a": {value}}}' for value in ("[]", "0", "[" + "//\n" * 100 + "]")
+    )
+    error = refusal("merge_json", base=base, left=left, right=right, syntax="jsonc")
+    assert (error["code"], "too much work" in error["message"]) == ("invalid_arguments", True)
 
 
 PLACES = [
@@ -169,15 +286,26 @@ REMARKS = [("old", "for b", "for c"), ("old", "for b", "old"), ("old", "old", "f
 
 @pytest.mark.parametrize("place", PLACES)
 @pytest.mark.parametrize("remarks", REMARKS)
-def test_the_side_that_wins_a_conflict_brings_its_comments(place, remarks, drive):
+def test_the_side_that_wins_a_conflict_brings_its_comments_and_the_others_stay(
+    place, remarks, drive
+):
     _, left, right = texts = list(map(place.format, "abc", remarks))
-    for winner, options in [
-        (right, {"resolutions": [{"path": "/v", "take": "right"}]}),
-        (left, {"prefer": "left"}),
-        (right, {"rules": [{"path": "/v", "merge": "max"}]}),
+
+    def check(merged, winner, losers_remark):
+        if losers_remark != "old":
+            merged, found = re.subn(rf"(//|/\*) {losers_remark}( \*/)?\s*", "", merged)
+            assert found == 1
+        assert merged == winner
+
+    for winner, losers_remark, options in [
+        (right, remarks[1], {"resolutions": [{"path": "/v", "take": "right"}]}),
+        (left, remarks[2], {"prefer": "left"}),
+        (right, remarks[1], {"rules": [{"path": "/v", "merge": "max"}]}),
     ]:
-        assert agent_tools.merge_json(*texts, syntax="jsonc", **options)["merged"] == winner
-    assert drive(*texts, "--prefer", "theirs")[:2] == (0, right)
+        result = agent_tools.merge_json(*texts, syntax="jsonc", **options)
+        check(result["merged"], winner, losers_remark)
+        assert ("warnings" in result) == (losers_remark != "old")
+    check(drive(*texts, "--prefer", "theirs")[1], right, remarks[1])
     assert set(every_way_to_settle(drive(*texts)[1])) >= {left, right}
 
 

@@ -95,19 +95,17 @@ def test_a_merged_null_is_the_text_null():
 
 
 def test_a_surrogate_pair_is_one_character_even_if_only_half_of_it_is_escaped():
-    half_escaped = '{"a":0,"a":"\ud83d\\ude00"}'
+    half_escaped = '{"a":"\ud83d\\ude00"}'
     assert merge("{}", half_escaped, '{"a":"😀"}')["merged"] == '{"a":"\ud83d\\ude00"}'
 
 
-def test_duplicate_keys_merge_by_their_last_value_with_a_warning():
-    result = merge('{"a":0,"a":1,"b":1}', '{"a":1,"b":2}', '{"a":5,"b":1,"a":1}')
-    assert result["merged"] == '{"a":1,"b":2}'
-    assert [warning["code"] for warning in result["warnings"]] == ["duplicate_key"]
-
-
-def test_a_duplicate_key_costs_no_layout():
-    repeated = FILE.replace('"size": 1.50', '"size": 0,\n\t"size": 2')
-    assert merge(FILE, repeated, FILE)["merged"] == FILE.replace("1.50", "2")
+@pytest.mark.parametrize("side", ["base", "left", "right"])
+def test_a_text_that_repeats_a_key_is_refused_since_the_merge_would_drop_the_repeat(side):
+    texts = {"base": '{"a": 0}', "left": '{"a": 1}', "right": '{"a": 0, "b": 0}'}
+    texts[side] = '{"//": "one", "//": "two", "a": 0}'
+    error = refusal("merge_json", **texts, syntax="json")
+    assert error["code"] == "invalid_arguments"
+    assert f'{side} repeats "//"' in error["message"]
 
 
 @pytest.mark.parametrize(

@@ -123,6 +123,15 @@ def test_any_mix_of_deletes_and_edits_side_by_side_settles_to_valid_json(
         check_hunks(texts, drive(*texts)[1])
 
 
+@pytest.mark.parametrize(("length", "expected"), [(150, 1), (250, 2)])
+def test_a_long_conflict_is_split_where_the_sides_agree(drive, length, expected):
+    shared = list(range(length))
+    texts = [pretty({"a": value}) for value in (0, ["l", *shared, "l"], ["r", *shared, "r"])]
+    marked = drive(*texts)[1]
+    ways = every_way_to_settle(marked)
+    assert (len(hunks(marked)), ways[0], ways[-1]) == (expected, texts[1], texts[2])
+
+
 def test_markers_follow_the_files_line_ends(drive):
     _, text, _ = drive(*(pretty({"a": n}).replace("\n", "\r\n") for n in range(3)))
     assert text.count("\r\n") == text.count("\n") == 7

@@ -97,10 +97,10 @@ def test_the_driver_knows_json_lines_with_or_without_a_name(drive, flags):
     assert drive(*LEDGER, *flags) == (0, MERGED_LEDGER, "")
 
 
-def test_files_of_one_line_are_read_as_json_unless_syntax_says_otherwise(drive):
+@pytest.mark.parametrize("flag", ["--path=a.jsonl", "--syntax=jsonl"])
+def test_files_of_one_line_are_json_lines_if_their_name_or_syntax_says_so(drive, flag):
     texts = '{"a":0}\n', '{"a":1}\n', '{"a":2}\n'
-    assert "\n/a\n" in drive(*texts, "--path=a.jsonl")[2]
-    _, text, err = drive(*texts, "--path=a.jsonl", "--syntax=jsonl")
+    _, text, err = drive(*texts, flag)
     assert ("\n/0" in err, hunks(text)) == (True, [texts[1:]])
 
 

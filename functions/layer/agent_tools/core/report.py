@@ -10,8 +10,8 @@ from agent_tools.core.limits import Budget
 from agent_tools.core.merge.entry import Options, Outcome, merge
 from agent_tools.core.merge.notices import Notice, find_notices, unused_rule_notices
 from agent_tools.core.merge.settling import Misfit, ResolutionError
+from agent_tools.core.render.layout import Marked, lay_out, lay_out_with_choices
 from agent_tools.core.render.pieces import as_string
-from agent_tools.core.render.text import Marked, lay_out, lay_out_with_choices
 from agent_tools.core.text.reading import Parsed
 from agent_tools.core.values import MaybeJson
 
@@ -48,16 +48,16 @@ def merge_documents(
         return Report(outcome, notices)
 
     _check_is_still_lines(outcome, texts, options)
-    if wanted != "text or choices":
+    # A preferred side also asks for no markers around comments: those that collide all stay.
+    if wanted != "text or choices" or (options.prefer and not outcome.conflicts):
         text, comment_notice = lay_out(outcome, texts, budget.layout)
         return Report(outcome, notices + _comment_notices(comment_notice), text)
 
     choices = lay_out_with_choices(outcome, texts)
     notices += _comment_notices(choices.comment_notice, *choices.comment_conflicts[:1])
-    if outcome.conflicts or (choices.comment_conflicts and not options.prefer):
+    if outcome.conflicts or choices.comment_conflicts:
         return Report(outcome, notices, choices=choices)
-    preferred = [None, *sides].index(options.prefer) if options.prefer else 1
-    return Report(outcome, notices, as_string(choices.text, preferred))
+    return Report(outcome, notices, as_string(choices.text))
 
 
 def _repeated_key_notices(texts: Sequence[Parsed | None]) -> list[Notice]:

@@ -11,7 +11,7 @@ from agent_tools.core.history import AncestorMerger
 from agent_tools.core.limits import Budget
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.tree import Computed
-from agent_tools.core.render.text import lay_out
+from agent_tools.core.render.layout import lay_out
 from agent_tools.core.text.reading import Parsed
 from agent_tools.core.values import ABSENT, Json, Unknown
 

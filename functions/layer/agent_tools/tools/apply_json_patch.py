@@ -97,7 +97,7 @@ def patch_text(
             message = f"It makes the document {made}, but JSON Lines is an array."
             raise invalid_argument("/patch", message)
         try:
-            return patched_text(document, patched, budget)
+            return patched_text(document, patched, budget).text
         except OutOfEffortError:
             message = "It reaches into too many objects and arrays to keep the layout. Split it."
             raise invalid_argument("/patch", message) from None

@@ -1,88 +1,231 @@
-"""Merging the comments of one place, and checking that none was lost or doubled."""
+"""Merging comments, so that none that a side wrote is dropped.
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import TypeAlias
+A comment stays with the child that follows it. But a side can put a new child in the middle of a
+block of comments, or remove the child below a heading. So each comment is first followed from base
+into the sides, and gets one anchor: the child that it will precede.
+
+The comments at one place merge by lines. Where they collide, git gets a choice. Anyone else gets
+left's comments in that place, and right's new ones are stranded. So are the comments that a side
+wrote in a value that does not reach the result. Stranded comments wait until the writer comes to
+the next child or closing bracket, and are written before that.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import reduce
+from operator import add, or_
+from typing import Final, NamedTuple
 
 from agent_tools.core.limits import Effort, OutOfEffortError
-from agent_tools.core.merge.rule import CollisionError
-from agent_tools.core.merge.rules.text import merge_lines
-from agent_tools.core.render.pieces import Choice, choose
-from agent_tools.core.text.comments import (
+from agent_tools.core.phrases import quote
+from agent_tools.core.render.pieces import Choice, PerInput, choose
+from agent_tools.core.text.spans import Comment, Container
+from agent_tools.core.text.tokens import (
     comment_lines,
+    comments_in,
     ends_in_line_comment,
-    same_but_for_comments,
+    without_comments,
 )
-
-MergeComments: TypeAlias = Callable[[Sequence[str | None]], str | Choice]
 
 
 class Comments:
-    """Merges the comments of one place after another, and remembers those that conflict."""
+    """The comments of one result. Its methods take what each input has at one place."""
 
     def __init__(self, exist: bool, mark: bool, effort: Effort) -> None:
         self.exist = exist
         """Whether any input has a comment."""
-        self.conflicts: list[Choice] = []
-        self._mark = mark
+        self.mark = mark
+        """Whether conflicts are to be choices, which git's markers will go around."""
+        self.collisions: list[str] = []
+        """A message for each place where the sides' changes collide."""
+        self.notice: str | None = None
+        """A message about the first comment that was stranded."""
+        self._stranded: list[str] = []
         self._effort = effort
 
-    def merge(self, texts: Sequence[str | None]) -> str | Choice:
-        """Each text has comments, whitespace and perhaps a key. None is a child that is absent."""
-        base, left, right = texts
-        merged = _merge(base, left, right, self._effort) if self.exist else choose(*texts)
-        return self.conflict(merged, left or "") if isinstance(merged, Choice) else merged
+    def merge(self, texts: PerInput[str]) -> str | Choice:
+        """Merges texts that hold comments, whitespace and perhaps a key."""
+        if not (self.exist and _disagree(texts)):
+            return choose(*texts)
+        base = texts[0] or ""
+        changed = [text for text in _versions(texts) if comment_lines(text) != comment_lines(base)]
+        merged = changed[0] if len(changed) == 1 else self._merge_lines(base, changed)
+        if merged is not None:
+            return merged
+        return Choice(base, *changed) if self.collide(texts, changed[0]) else changed[0]
 
-    def of_side(self, side: int, texts: Sequence[str | None]) -> str | Choice:
-        """On a value that one side won. What the other wrote there may be untrue of it."""
-        return (texts[side] or "") if _differ(texts) else self.merge(texts)
+    def of_winner(self, side: int, texts: PerInput[str]) -> str | Choice:
+        """The comments on a value that one side won. They are that side's, if the sides differ."""
+        if not _disagree(texts):
+            return self.merge(texts)
+        kept = texts[side] or ""
+        self.strand(texts, kept)
+        return kept
 
-    def of_each_side(self, texts: Sequence[str | None]) -> str | Choice:
-        """The same, for whichever side a person keeps."""
-        return Choice(*(text or "" for text in texts)) if _differ(texts) else self.merge(texts)
+    def of_each_side(self, texts: PerInput[str]) -> str | Choice:
+        """The comments on a value that is still a choice. Each side's value has its own."""
+        return Choice(*(text or "" for text in texts)) if _disagree(texts) else self.merge(texts)
 
-    def conflict(self, choice: Choice, unmarked: str) -> str | Choice:
-        self.conflicts.append(choice)
-        return choice if self._mark else unmarked
+    def collide(self, texts: PerInput[str], kept: str) -> bool:
+        """Notes a collision, and says whether to mark it. If not, `kept` is to stand there."""
+        changed = missing_comments(texts, kept) or comments_in(texts[0] or "") or [""]
+        self.collisions.append(f"The sides' changes collide at the comment {quote(changed[0])}")
+        if not self.mark:
+            self.strand(texts, kept)
+        return self.mark
+
+    def strand(self, texts: PerInput[str], kept: str) -> None:
+        """Strands the comments that a side wrote in `texts`, and that `kept` lacks."""
+        if self.exist and (missing := missing_comments(texts, kept)):
+            self._stranded += missing
+            self.notice = self.notice or (
+                f"The comment {quote(missing[0])} was kept, but the value that it was written for "
+                "was not. Check that it is still true"
+            )
+
+    def take_stranded(self, new_line: str, space: str) -> str:
+        """The stranded comments. `space` follows each, unless it needs `new_line` to end it."""
+        stranded, self._stranded = self._stranded, []
+        self._effort.spend(len(stranded) * len(new_line))
+        return "".join(text + (new_line if text.startswith("//") else space) for text in stranded)
+
+    def _merge_lines(self, base: str, sides: list[str]) -> str | None:
+        # A patch writes comments too, and should not have to load the merge for that.
+        from agent_tools.core.merge.rule import CollisionError
+        from agent_tools.core.merge.rules.text import merge_lines
+
+        try:
+            merged = merge_lines(base, {text: text for text in sides}, self._effort)
+        except (CollisionError, OutOfEffortError):
+            return None
+        # Lines that merge need not make a comment: one side may have removed the /* and the */.
+        is_same_code = without_comments(merged).strip() == without_comments(sides[0]).strip()
+        swallows_code = ends_in_line_comment(merged) and not ends_in_line_comment(sides[0])
+        return merged if is_same_code and not swallows_code else None
 
 
-def _differ(texts: Sequence[str | None]) -> bool:
-    _, left, right = texts
-    return left is not None and right is not None and comment_lines(left) != comment_lines(right)
+def _disagree(texts: PerInput[str]) -> bool:
+    """Whether several sides have this place, and their comments there say different things."""
+    sides = _versions(texts)
+    return len(sides) > 1 and len({tuple(comment_lines(text)) for text in sides}) > 1
 
 
-def _merge(base: str | None, left: str | None, right: str | None, effort: Effort) -> str | Choice:
-    if left is None or right is None or left == right:
-        return choose(base, left, right)
-    was, ours, theirs = (comment_lines(text) for text in (base or "", left, right))
-    if ours == theirs:
-        return choose(base, left, right)
-    if was in (ours, theirs):
-        return right if was == ours else left
-
-    try:
-        merged = merge_lines(base or "", {"left": left, "right": right}, effort)
-    except (CollisionError, OutOfEffortError):
-        return Choice(base or "", left, right)
-    # Lines that merge need not make a comment: one side may have removed the /* and the */.
-    swallows = ends_in_line_comment(merged) and not ends_in_line_comment(left)
-    if swallows or not same_but_for_comments(merged, left):
-        return Choice(base or "", left, right)
-    return merged
+def _versions(texts: PerInput[str]) -> list[str]:
+    """The different texts that the sides have."""
+    return [text for text in dict.fromkeys(texts[1:]) if text is not None]
 
 
-def has_new_comments(text: str, base: str) -> bool:
-    return bool(Counter(comment_lines(text)) - Counter(comment_lines(base)))
+def missing_comments(texts: PerInput[str], kept: str) -> list[str]:
+    """The comments in which a side wrote a line that `kept` lacks."""
+    missing: list[str] = []
+    known = _count_lines(texts[0]) | _count_lines(kept)
+    for side in _versions(texts):
+        lacking = _count_lines(side) - known
+        known += lacking
+        for comment in comments_in(side) if lacking else ():
+            lines = comment_lines(comment)
+            if any(lacking[line] > 0 for line in lines):
+                missing.append(comment)
+                lacking.subtract(lines)
+    return missing
 
 
-def find_miscounted(inputs: Sequence[str], result: str) -> str | None:
-    """A line of a comment that the result has more or less often than the sides' edits explain."""
-    base, left, right, merged = (Counter(comment_lines(text)) for text in (*inputs, result))
-    for line in base + left + right:
-        changes = left[line] - base[line], right[line] - base[line]
-        added, removed = [max(n, 0) for n in changes], [max(-n, 0) for n in changes]
-        fewest = base[line] + max(added) - sum(removed)
-        most = base[line] + sum(added) - max(removed)
-        if not fewest <= merged[line] <= most:
-            return line
-    return None
+def find_miscounted(texts: PerInput[str], result: str) -> str | None:
+    """A line of a comment that the result has more or less often than the sides' edits explain.
+
+    Two sides' additions of a line may be one addition or two, and so may their removals.
+    """
+    base, *sides, merged = map(_count_lines, (*texts, result))
+    additions = [side - base for side in sides]
+    removals = [base - side for side in sides]
+    fewest = base + reduce(or_, additions) - reduce(add, removals)
+    most = base + reduce(add, additions) - reduce(or_, removals)
+    return next(iter((fewest - merged) + (merged - most)), None)
+
+
+def _count_lines(text: str | None) -> Counter[str]:
+    return Counter(comment_lines(text or ""))
+
+
+class Anchor(NamedTuple):
+    key: Hashable
+    """The key of the child that the comments precede."""
+    is_leading: bool
+    """Whether the comments belong to that child. If not, they are detached."""
+
+
+END: Final = Anchor(object(), False)
+"""The anchor of the comments before the closing bracket."""
+
+
+class _Anchored(NamedTuple):
+    comment: Comment
+    written: Anchor
+    """Where the comment stands in its own text."""
+    anchor: Anchor
+    """The same as `written`, but a detached comment passes on to the next child that stays."""
+
+
+# A side's comment is one of base's if they agree in one of these, which are tried in order.
+_LIKENESSES: tuple[Callable[[_Anchored], Hashable], ...] = (
+    lambda each: (each.written.key, each.comment.text),  # The side did not touch it.
+    lambda each: each.comment.text,  # It now precedes another child.
+    lambda each: each.written,  # The side edited it.
+)
+
+
+def anchor_comments(
+    inputs: Sequence[Container], stays: Mapping[Hashable, bool]
+) -> dict[Anchor, list[list[Comment]]]:
+    """For each anchor, the comments that each input has there.
+
+    `stays` has every child's key in the result's order, and whether the child is sure to be there.
+    """
+    base, *sides = versions = [_anchor_alone(container, stays) for container in inputs]
+    origins = [{}, *(_pair(base, side) for side in sides)]
+    rank = {key: position for position, key in enumerate(stays)}
+
+    # If both sides put a new child below a comment, the comment goes above the first of the two.
+    moved_to: defaultdict[int, list[Anchor]] = defaultdict(list)
+    for version, paired in zip(versions, origins, strict=True):
+        for index, origin in paired.items():
+            if version[index].written != base[origin].written:
+                moved_to[origin].append(version[index].anchor)
+    for origin, anchors in moved_to.items():
+        first = min(anchors, key=lambda anchor: rank.get(anchor.key, len(rank)))
+        base[origin] = base[origin]._replace(anchor=first)
+
+    found: defaultdict[Anchor, list[list[Comment]]] = defaultdict(lambda: [[] for _ in inputs])
+    for side, (version, paired) in enumerate(zip(versions, origins, strict=True)):
+        for index, each in enumerate(version):
+            anchor = base[paired[index]].anchor if index in paired else each.anchor
+            found[anchor][side].append(each.comment)
+    return found
+
+
+def _anchor_alone(container: Container, stays: Mapping[Hashable, bool]) -> list[_Anchored]:
+    """One input's comments in order, anchored without regard to the other inputs."""
+    found = [_Anchored(comment, END, END) for comment in reversed(container.last_comments)]
+    next_to_stay = END
+    for key, child in reversed(container.children.items()):
+        if stays.get(key):
+            next_to_stay = Anchor(key, False)
+        for comment in reversed(child.before.comments):
+            written = Anchor(key, comment.is_leading)
+            found.append(
+                _Anchored(comment, written, written if comment.is_leading else next_to_stay)
+            )
+    return found[::-1]
+
+
+def _pair(base: list[_Anchored], side: list[_Anchored]) -> dict[int, int]:
+    """For the index of each of a side's comments that base has too, its index in base."""
+    origins: dict[int, int] = {}
+    for likeness in _LIKENESSES:
+        free: defaultdict[Hashable, list[int]] = defaultdict(list)
+        for origin in sorted(set(range(len(base))) - set(origins.values()), reverse=True):
+            free[likeness(base[origin])].append(origin)
+        for index, each in enumerate(side):
+            if index not in origins and (candidates := free.get(likeness(each))):
+                origins[index] = candidates.pop()
+    return origins

@@ -1,190 +1,184 @@
-"""What stands around the values of one merged container: whitespace, labels and comments."""
+"""The writer of one object or array, for a merge and for a patch.
 
-from collections.abc import Iterable, Sequence
-from typing import Final, NamedTuple, TypeAlias
+Its caller says which children stand, and gives the text of their values. The writer chooses the
+whitespace, labels and comments around them. For each piece, a side that changed it wins over
+one that did not. A patch is the case in which base is the only input.
+"""
 
-from agent_tools.core.merge.tree import Children, Key
-from agent_tools.core.render.comment_homes import END, Home, Version, find_homes
-from agent_tools.core.render.comments import Comments, MergeComments, has_new_comments
-from agent_tools.core.render.indenting import indent_of
-from agent_tools.core.render.joining import Alternatives, Entry, Frame, join, on_a_new_line
-from agent_tools.core.render.pieces import Choice, Text, as_string, choose, concatenate, each_way
-from agent_tools.core.text.comments import ends_in_line_comment
-from agent_tools.core.text.gaps import Gap, text_of
-from agent_tools.core.text.spans import Child, Contents, Span
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any
 
-Spans: TypeAlias = Sequence[Span | None]
-"""One value in base, left and right; None where that text lacks it."""
-
-Places: TypeAlias = Sequence[Child | None]
-"""The same, with what stands around the value."""
-
-_NO_NOTES: Final = ((), (), ())
-
-
-class Line(NamedTuple):
-    """The line of the result on which a value starts."""
-
-    end: str
-    indent: str = ""
-
-    def of(self, places: Places) -> "Line":
-        """That of a child, which is this one unless the child starts its own."""
-        indents = [child and indent_of(child.before) for child in places]
-        return self if indents == [None] * 3 else Line(self.end, choose(*indents))
+from agent_tools.core.render.comments import (
+    END,
+    Anchor,
+    Comments,
+    anchor_comments,
+    missing_comments,
+)
+from agent_tools.core.render.indenting import new_line_in
+from agent_tools.core.render.joining import Entry, Joiner, Slot, on_a_new_line
+from agent_tools.core.render.pieces import PerInput, Text, as_string, choose, concatenate, each_way
+from agent_tools.core.text.spans import Child, Comment, Container, text_of
+from agent_tools.core.text.tokens import ends_in_line_comment
 
 
-class Container:
+class Writer:
     def __init__(
         self,
-        spans: Spans,
-        children: Sequence[Children],
-        line: Line,
+        inputs: Sequence[Container],
+        stays: Mapping[Any, bool],
+        brackets: str,
+        new_line: str,
         comments: Comments,
-        stays: Iterable[tuple[Key, bool]],
     ) -> None:
-        """`children` are those of base, left and right, under the keys that the merge gave them.
+        """`inputs` are the container as base and each side wrote it.
 
-        `stays` has every child's key in order, and whether it is sure to be in the result.
+        `stays` has every child's key in order, and whether the child is sure to be in the result.
+        `brackets` is empty for JSON Lines. `new_line` is the line end, followed by the indentation
+        of the line on which the container starts.
         """
-        self._versions = [_read(span, values) for span, values in zip(spans, children, strict=True)]
-        self._line = line
+        self._inputs = inputs
+        self._brackets = brackets
+        self._new_line = new_line
         self._comments = comments
-        self._homes = find_homes(self._versions, dict(stays)) if comments.exist else {}
-        self._opening = choose(*[v.opening if v.children else None for v in self._versions])
-        self._is_lines = spans[1] is not None and spans[1].is_lines
-        self._usual = line.end if self._is_lines else self._usual_separator()
+        self._anchored = anchor_comments(inputs, stays) if comments.exist else {}
+        self._opening = choose(*[each.opening for each in inputs])
+        self._usual_separator = self._find_usual_separator() if brackets else new_line
+        self._slots: list[Slot] = []
+        self._left_behind = ""
+        """The comments of dropped children, which go before the next child or the bracket."""
 
-    def places(self, key: Key) -> Places:
-        return [version.children.get(key) for version in self._versions]
+    def children(self, key: Hashable) -> PerInput[Child]:
+        return [each.children.get(key) for each in self._inputs]
 
-    def entry(
-        self, key: Key, places: Places, value: Text, merge_own: MergeComments | None = None
-    ) -> Entry:
-        """`merge_own` decides the comments that belong to the child, if they are not to merge."""
-        merge = merge_own or self._comments.merge
-        separator = choose(*map(self._separator, places)) or self._usual
-        label = merge([child and child.label for child in places])
+    def new_line_for(self, children: PerInput[Child]) -> str:
+        """The line end, followed by the indentation of the line on which a child starts."""
+        return choose(*[child and new_line_in(child.before, self._new_line) for child in children])
+
+    def add(
+        self, key: Hashable, value: Text, own: Callable[[PerInput[str]], Text] | None = None
+    ) -> None:
+        """Adds a child. `own` decides the comments that belong to it, if they are not to merge."""
+        children, merge = self.children(key), own or self._comments.merge
+        separator = choose(*map(self._separator, children)) or self._usual_separator
+        body = concatenate(merge([child and child.label for child in children]), value)
         if not self._comments.exist:
-            return Entry(separator, "", concatenate(label, value))
-        heading = self._head(Home(key, False), places, self._comments.merge)
-        head = self._head(Home(key, True), places, merge)
-        tail = merge([child and child.after.tail for child in places])
-        before_comma = choose(*[child and _before_comma(child.after) for child in places])
-        return Entry(
-            separator, concatenate(heading, head), concatenate(label, value), tail, before_comma
+            self._slots.append(Entry(separator, "", body))
+            return
+        leading = concatenate(
+            self._left_behind,
+            self._comments.merge(self._texts_at(Anchor(key, False), children)),
+            merge(self._texts_at(Anchor(key, True), children)),
         )
+        trailing = merge([child and child.after.trailing for child in children])
+        before_comma = choose(*map(_before_comma, children))
+        self._left_behind = ""
+        leading = concatenate(leading, self._stranded(children))
+        self._slots.append(Entry(separator, leading, body, trailing, before_comma))
 
-    def moved_entry(self, key: Key, places: Places, value: Text) -> Entry:
-        """For a child that some inputs have in another container, with its comments."""
-        heading = self._head(Home(key, False), places, self._comments.merge)
-        head = self._comments.merge([child and child.before.head for child in places])
-        entry = self.entry(key, places, value)
-        return entry._replace(head=concatenate(heading, head))
+    def add_choice(self, runs: Iterable[Iterable[Hashable]]) -> None:
+        """Adds a conflict: for base, left and right, the keys of the children that it has there."""
+        self._slots.append([self._as_written(run, side) for side, run in enumerate(runs)])
 
-    def alternatives(self, keys: Sequence[Sequence[Key]]) -> Alternatives:
-        """For base, left and right, the children with these keys just as that input wrote them."""
-        runs = [[self._as_written(key, side) for key in run] for side, run in enumerate(keys)]
-        return Alternatives(*runs)
+    def remove(self, key: Hashable) -> None:
+        """Leaves out a child that a side removed. It collides with any new comment in the child."""
+        if self._comments.exist and missing_comments(texts := self._texts_of([key]), ""):
+            if self._comments.collide(texts, ""):
+                self.add_choice([[key]] * 3)
+            self._left_behind += self._stranded(self.children(key))
 
-    def removed(self, key: Key) -> list[Alternatives]:
-        """What stands for a removed child: nothing, unless the other side wrote a comment in it."""
-        if not self._comments.exist:
-            return []
-        runs = self.alternatives([[key] if child else [] for child in self.places(key)])
-        was, *sides = ("".join(as_string([e.head, e.body, e.tail]) for e in run) for run in runs)
-        if not any(has_new_comments(side, was) for side in sides):
-            return []
-        is_marked = self._comments.conflict(Choice(was, *sides), unmarked="") != ""
-        return [runs] if is_marked else []
+    def drop(self, keys: Sequence[Hashable], standing: Sequence[Hashable]) -> None:
+        """Keeps the new comments in the children of a conflict, of which only `standing` stay."""
+        if self._comments.exist and keys:
+            self._comments.strand(self._texts_of(keys), "\n".join(self._texts_of(standing)))
+            self._left_behind += self._stranded(self.children(keys[0]))
 
-    def close(self, slots: Sequence[Entry | Alternatives], brackets: str) -> Text:
-        ending = self._ending(follows_child=bool(slots))
-        inside: Text = ending
-        if slots:
-            comma = choose(*[v.last.comma if v.children else None for v in self._versions])
-            inside = join(slots, Frame(self._opening, comma, ending, "".join(self._line)))
-        return inside if self._is_lines else concatenate(brackets[0], inside, brackets[1])
+    def text(self) -> Text:
+        inside = self._ending()
+        if self._slots:
+            comma = choose(*[each.trailing_comma for each in self._inputs])
+            inside = Joiner(self._opening, comma, inside, self._new_line).join(self._slots)
+        return concatenate(self._brackets[:1], inside, self._brackets[1:])
 
     def _separator(self, child: Child | None) -> str | None:
-        """The comma before a child with the whitespace around that, unless it comes first."""
-        if child is None or not (child.before.comma or self._is_lines):
-            return None
-        return child.before.comma + child.before.space or None
+        """The comma before a child with the whitespace around it, or None for a first child."""
+        if child and (child.before.comma or not self._brackets):
+            return child.before.comma + child.before.space or None
+        return None
 
-    def _usual_separator(self) -> str:
-        """For a child that came first wherever it stood, and now follows another."""
+    def _find_usual_separator(self) -> str:
+        """The separator for a child that came first wherever it stood, and now follows another."""
         if "\n" in self._opening:
             return "," + self._opening
         guess = ", "
-        for version in self._versions:
-            for child in version.children.values():
+        for each in self._inputs:
+            for child in each.children.values():
                 if separator := self._separator(child):
                     return separator
                 if child.label.endswith(":"):
                     guess = ","
         return guess
 
-    def _head(self, home: Home, places: Places, merge: MergeComments) -> Text:
-        if home not in self._homes:
-            return ""
-        texts: list[str | None] = [text_of(notes) for notes in self._homes[home]]
-        if not texts[0]:  # a side that lacks the child has no say in comments that are new
-            texts = [
-                text if text or child else None for text, child in zip(texts, places, strict=True)
-            ]
-        return merge(texts)
+    def _comments_at(self, anchor: Anchor) -> Sequence[Sequence[Comment]]:
+        return self._anchored.get(anchor, [()] * len(self._inputs))
 
-    def _as_written(self, key: Key, side: int) -> Entry:
-        child = self._versions[side].children[key]
-        separator = self._separator(child) or self._usual
-        head = text_of(self._homes.get(Home(key, True), _NO_NOTES)[side])
-        body = child.label + child.span.text()
-        return Entry(separator, head, body, child.after.tail, child.after.tail_before_comma)
+    def _texts_at(self, anchor: Anchor, children: PerInput[Child]) -> PerInput[str]:
+        """The comments at an anchor. A side that lacks the child has no say in new comments."""
+        texts = list(map(text_of, self._comments_at(anchor)))
+        return [
+            text if text or child or texts[0] else None
+            for text, child in zip(texts, children, strict=True)
+        ]
 
-    def _ending(self, follows_child: bool) -> str | Choice:
-        """From the last child to the closing bracket, or all of a container that has none."""
-        if END not in self._homes and not follows_child:
-            return choose(
-                *[None if v.children or v.last.notes else v.opening for v in self._versions]
+    def _stranded(self, children: PerInput[Child]) -> str:
+        """The stranded comments, laid out to stand before a child."""
+        new_line = self.new_line_for(children)
+        return self._comments.take_stranded(new_line, new_line if "\n" in self._opening else " ")
+
+    def _as_written(self, keys: Iterable[Hashable], side: int) -> list[Entry]:
+        """Those of the children that one input has, just as it wrote them."""
+        return [
+            Entry(
+                self._separator(child) or self._usual_separator,
+                text_of(self._comments_at(Anchor(key, True))[side]),
+                child.label + child.span.text(),
+                child.after.trailing,
+                child.after.before_comma,
             )
-        closing = choose(*map(_closing, self._versions))
-        if END not in self._homes:
-            return closing
-        lead = choose(*(notes[0].space_before if notes else None for notes in self._homes[END]))
+            for key in keys
+            if (child := self._inputs[side].children.get(key))
+        ]
 
-        def enclose(comments: str) -> str:
-            if not (comments := comments.rstrip()):
+    def _texts_of(self, keys: Sequence[Hashable]) -> list[str]:
+        """Each input's text of some children, with the comments that belong to them."""
+        return [
+            as_string([[e.leading, e.body, e.trailing, "\n"] for e in self._as_written(keys, side)])
+            for side in range(len(self._inputs))
+        ]
+
+    def _ending(self) -> Text:
+        """The text from the last child to the closing bracket, or all of an empty container's."""
+        closing = choose(*[each.closing for each in self._inputs])
+        if END not in self._anchored and not self._left_behind:
+            return closing if self._slots else choose(*[each.blank for each in self._inputs])
+        comments = self._comments_at(END)
+        lead = choose(*[each[0].space_before if each else None for each in comments])
+        lead = lead if any(comments) else self._opening
+        merged = self._comments.merge(list(map(text_of, comments)))
+        new_line = lead if "\n" in lead else self._new_line
+        stranded = new_line + self._comments.take_stranded(new_line, new_line)
+
+        def enclose(text: str) -> str:
+            if not (text := ((self._left_behind + text).rstrip() + stranded).strip()):
                 return closing
-            if ends_in_line_comment(comments):
-                return lead + comments + on_a_new_line(closing, "".join(self._line))
-            return lead + comments + closing
+            must_break = ends_in_line_comment(text)
+            return lead + text + (on_a_new_line(closing, self._new_line) if must_break else closing)
 
-        return each_way(enclose, self._comments.merge(list(map(text_of, self._homes[END]))))
-
-
-def spans_of(places: Places) -> Spans:
-    return [child and child.span for child in places]
+        return each_way(enclose, merged)
 
 
-def texts_of(spans: Spans) -> list[str]:
-    return [span.text() if span else "" for span in spans]
-
-
-def _read(span: Span | None, values: Children) -> Version:
-    if span is None:
-        return Version({}, None, Gap())
-    contents = Contents(span)
-    children = dict(zip(values, contents.children(values.values()), strict=True))
-    return Version(children, contents.gap(0).space, contents.gap(contents.count))
-
-
-def _before_comma(gap: Gap) -> str | None:
-    return gap.tail_before_comma if gap.comma and gap.tail else None
-
-
-def _closing(version: Version) -> str | None:
-    """The whitespace before the closing bracket, if anything precedes that."""
-    if version.last.notes:
-        return version.last.notes[-1].space_after
-    return version.last.space if version.children else None
+def _before_comma(child: Child | None) -> str | None:
+    """A child's trailing comments before its comma, or None if it has no such choice to make."""
+    return (
+        child.after.before_comma if child and child.after.comma and child.after.trailing else None
+    )

@@ -1,94 +1,109 @@
-"""Spacing a new value like the text around it, and shifting a moved one to its new depth."""
+"""Indentation and line ends: reading them, making texts agree on them, and shifting a value."""
 
 import re
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
-from agent_tools.core.limits import Budget
-from agent_tools.core.text.gaps import Gap, text_of
-from agent_tools.core.text.spans import Span
-from agent_tools.core.text.tokens import STRING
+from agent_tools.core.limits import Budget, Effort
+from agent_tools.core.render.pieces import PerInput, choose
+from agent_tools.core.text.reading import Parsed, blank_comments
+from agent_tools.core.text.spans import Comment, Gap, text_of
 
-_SAMPLE_LENGTH = 2_000
-_LINE_BREAK = re.compile(r"\n(?!\r*\n)")
-_SPACING = re.compile(rf"{STRING}|(?P<colon> ?: ?)|(?P<comma>, ?)(?=\S)|\{{(?P<padding> ?)(?=\")")
-_PUNCTUATION = re.compile(rf"{STRING}|\[\]|\{{\}}|([\[\]{{}},:])")
+_WIDEST_STEP = 8
+"""A wider step of indentation is not imposed on other texts, which bounds how much they grow."""
 
 
-class Style(NamedTuple):
-    line_end: str
-    step: str | None = None
-    """One level of indentation. With None, a value is written on one line."""
-    colon: str = ": "
-    comma: str = ", "
-    padding: str = ""
-    """What stands inside the braces of an object on one line."""
-
-    def spaced_like(self, model: Span) -> "Style":
-        """With the spaces around punctuation that the start of `model` has."""
-        end = min(model.end, model.start + _SAMPLE_LENGTH)
-        seen: dict[str, str] = {}
-        for token in _SPACING.finditer(model.source.code, model.start, end):
-            if token.lastgroup:
-                seen.setdefault(token.lastgroup, token[token.lastgroup])
-        # Whoever leaves out the space after one of these leaves it out after the other.
-        example = seen.get("colon") or seen.get("comma") or self.colon
-        space = " " if example.endswith(" ") else ""
-        colon, comma = seen.get("colon", f":{space}"), seen.get("comma", f",{space}")
-        return Style(self.line_end, self.step, colon, comma, seen.get("padding", self.padding))
+def new_line_in(gap: Gap, otherwise: str = "") -> str:
+    """The line end and indentation before the child after a gap, if that child starts a line."""
+    above, line_end, line = (gap.space + text_of(gap.comments)).rpartition("\n")
+    if not line_end:
+        return otherwise
+    return ("\r\n" if above.endswith("\r") else "\n") + _indent(line)
 
 
-def spread(compact: str, style: Style, indent: str, budget: Budget) -> str:
-    """Compact JSON in `style`, for a line that starts with `indent`."""
-    depth = 0
+class Shift(NamedTuple):
+    """The change of indentation for a value that moves to another depth."""
 
-    def space(on_one_line: str) -> str:
-        if style.step is None:
-            return on_one_line
-        budget.spend(len(indent) + len(style.step) * depth)
-        return style.line_end + indent + style.step * depth
+    old: str
+    """The line end and indentation that start the value's first line, as it is written."""
+    new: str
+    """The same, where the value is to stand."""
+    allowance: Budget | Effort
+    """What pays for the bytes that the text gains."""
 
-    def punctuate(token: re.Match[str]) -> str:
-        nonlocal depth
-        match mark := token[1]:
-            case None:
-                return token[0]
-            case ":":
-                return style.colon
-            case ",":
-                return "," + space(style.comma[1:])
-            case "[" | "{":
-                depth += 1
-                return mark + space(style.padding if mark == "{" else "")
-            case _:
-                depth -= 1
-                return space(style.padding if mark == "}" else "") + mark
+    def text(self, text: str) -> str:
+        """Shifts each line but the first. A line that is empty stays so."""
+        old, new = self.old.lstrip("\r\n"), self.new.lstrip("\r\n")
+        if old == new:
+            return text
+        self.allowance.spend(text.count("\n") * max(len(new) - len(old), 0))
+        first, *others = re.split(r"\n(?!\r*\n)", text)
+        return "\n".join([first, *(new + line.removeprefix(old) for line in others)])
 
-    return _PUNCTUATION.sub(punctuate, compact)
+    def comments(self, comments: Iterable[Comment]) -> tuple[Comment, ...]:
+        return tuple(
+            each._replace(text=self.text(each.text), space_after=self.text(each.space_after))
+            for each in comments
+        )
 
 
-def shift(text: str, old_indent: str, new_indent: str, budget: Budget) -> str:
-    budget.spend(growth(text, old_indent, new_indent))
-    return reindent(text, old_indent, new_indent)
+def with_one_convention(inputs: PerInput[Parsed]) -> tuple[PerInput[Parsed], str]:
+    """The inputs with one line end and one step of indentation, and that line end.
+
+    A side that converts either of them means the whole text. So the other inputs are converted
+    too before the layout begins, and the other side's new lines fit in.
+    """
+    texts = [parsed.text if parsed else "" for parsed in inputs]
+    ends = [_line_end_of(text) for text in texts]
+    line_end = choose(*ends) or "\n"
+    if not any(map(_mixes_line_ends, texts)):
+        texts = [
+            text.replace(end or line_end, line_end) for text, end in zip(texts, ends, strict=True)
+        ]
+
+    codes = [parsed.code if parsed else "" for parsed in inputs]
+    first_indents = {found and found[1] for found in (re.search(r"\n([ \t]+)", c) for c in codes)}
+    # Unless each input keeps to one step, a side may just have tidied a line.
+    if len(first_indents) > 1 and all(steps := [_step_of(code) for code in codes]):
+        texts = [
+            _with_step(text, step, choose(*steps)) for text, step in zip(texts, steps, strict=True)
+        ]
+    return [
+        parsed._replace(text=text, code=blank_comments(text, parsed.subject))
+        if parsed and text != parsed.text
+        else parsed
+        for parsed, text in zip(inputs, texts, strict=True)
+    ], line_end
 
 
-def growth(text: str, old_indent: str, new_indent: str) -> int:
-    return text.count("\n") * max(len(new_indent) - len(old_indent), 0)
+def _line_end_of(text: str) -> str | None:
+    if "\r" in text and "\r\n" in text:  # One character is much quicker to rule out than two.
+        return "\r\n"
+    return "\n" if "\n" in text else None
 
 
-def reindent(text: str, old_indent: str, new_indent: str) -> str:
-    """Changes the indentation of each line but the first. A line that is empty stays so."""
-    if old_indent == new_indent:
-        return text
-    first, *others = _LINE_BREAK.split(text)
-    return "\n".join([first, *(new_indent + line.removeprefix(old_indent) for line in others)])
+def _mixes_line_ends(text: str) -> bool:
+    return "\r" in text and not text.count("\r") == text.count("\r\n") == text.count("\n")
 
 
-def indent_after(text: str) -> str | None:
-    """The indentation of a text's last line, or None if it has only one."""
-    _, line_break, line = text.rpartition("\n")
-    return line[: len(line) - len(line.lstrip(" \t"))] if line_break else None
+def _step_of(code: str) -> str:
+    """A text's step of indentation, or "" if it has no such thing.
+
+    It has one if its lines go deeper only after an opening bracket, and always by as much.
+    """
+    steps = set()
+    for above, line in pairwise(filter(None, map(str.rstrip, code.split("\n")))):
+        outer, inner = _indent(above), _indent(line)
+        if len(inner) > len(outer):
+            steps.add(inner.removeprefix(outer) if above.endswith(("[", "{")) else "")
+    step = steps.pop() if len(steps) == 1 else ""
+    return step if len(step) <= _WIDEST_STEP else ""
 
 
-def indent_of(gap: Gap) -> str | None:
-    """The indentation of what follows a gap, or None if that starts no line."""
-    return indent_after(gap.space + text_of(gap.notes))
+def _with_step(text: str, old: str, new: str) -> str:
+    return re.sub(f"(?m)^(?:{old})+", lambda indent: indent[0].replace(old, new), text)
+
+
+def _indent(line: str) -> str:
+    return line.removesuffix(line.lstrip(" \t"))

@@ -1,74 +1,113 @@
-"""Joining a container's children with commas, so that no comment swallows or changes its child.
-
-A merge and a patch each decide which children stand, and with what whitespace. Both end here.
-"""
+"""Joining a container's children with commas, so that no comment swallows code or changes owner."""
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from agent_tools.core.render.pieces import Choice, Text, as_string, concatenate, each_way
-from agent_tools.core.text.comments import ends_in_line_comment, without_comments
+from agent_tools.core.text.tokens import ends_in_line_comment, without_comments
 
 
 class Entry(NamedTuple):
-    """A member or element, ready to be joined to its neighbours."""
+    """A member or element that is ready to be joined to its neighbours."""
 
     separator: str
-    """What comes before it, comma included, unless it comes first."""
-    head: Text
-    """The comments before it."""
+    """The comma and whitespace that precede the entry, unless it comes first."""
+    leading: Text
+    """The comments before the entry."""
     body: Text
-    """Its label and value."""
-    tail: str | Choice = ""
+    """The entry's label and value."""
+    trailing: Text = ""
+    """The comments after the entry."""
     before_comma: str = ""
-    """The part of the tail that was written before the comma."""
+    """The part of `trailing` that was written before the comma."""
 
 
-class Alternatives(NamedTuple):
-    """What each input has in the place of a conflict, which may be nothing."""
-
-    base: list[Entry]
-    left: list[Entry]
-    right: list[Entry]
+Slot: TypeAlias = Entry | list[list[Entry]]
+"""An entry, or a conflict: the entries that base, left and right each have in one place."""
 
 
-class Frame(NamedTuple):
-    """What is in a container besides its children."""
+class Joiner(NamedTuple):
+    """What a container holds besides its children."""
 
     opening: str
+    """The whitespace after the opening bracket."""
     trailing_comma: str
-    ending: str | Choice
-    """From the last child's comments to the closing bracket."""
+    ending: Text
+    """The text from the last child's trailing comments to the closing bracket."""
     new_line: str
     """The line end and indentation with which to break a line, where a comment demands it."""
 
+    def join(self, slots: Sequence[Slot]) -> Text:
+        """The text between the brackets. Whichever side of a conflict is kept, its commas fit.
 
-def join(slots: Sequence[Entry | Alternatives], frame: Frame) -> Text:
-    """Whichever side is kept of each of the alternatives, the commas are right.
+        Every entry carries the comma after it, up to the last one that is sure to be there. What
+        follows that one depends on which entry comes last, so it is a single choice.
+        """
+        last = len(slots) - 1
+        while last > 0 and not all(_runs(slots[last])[1:]):
+            last -= 1
+        pieces: list[Text] = [self.opening]
+        for slot, following in pairwise(slots[: last + 1]):
+            if isinstance(slot, Entry):
+                pieces += slot.leading, slot.body, self._after(slot, _first_of(following))
+            else:
+                pieces.append(Choice(*(self._run(run, _first_of(following)) for run in slot)))
 
-    Every entry carries the comma after it, up to the last one that is sure to be there. What
-    follows that one depends on which entry comes last, so it is a single choice.
-    """
-    last = len(slots) - 1
-    while last > 0 and not _is_sure(slots[last]):
-        last -= 1
-    pieces: list[Text] = [frame.opening]
-    for slot, following in pairwise(slots[: last + 1]):
-        if isinstance(slot, Entry):
-            pieces += slot.head, slot.body, _after(slot, _first_of(following), frame)
-        else:
-            pieces.append(Choice(*(_entries(run, _first_of(following), frame) for run in slot)))
+        final, *rest = slots[last:]
+        if isinstance(final, Entry):
+            pieces += final.leading, final.body
+            if not rest:
+                return concatenate(*pieces, self._after(final, None), self._ending([final]))
+            final = final._replace(leading="", body="")
+        runs = [
+            [entry for slot in (final, *rest) for entry in _runs(slot)[side]] for side in range(3)
+        ]
+        ending = self._ending([run[-1] for run in runs if run])
+        return [*pieces, Choice(*(self._run(run, None) for run in runs)), ending]
 
-    final, rest = slots[last], slots[last + 1 :]
-    if isinstance(final, Entry):
-        pieces += final.head, final.body
-        if not rest:
-            return concatenate(*pieces, _after(final, None, frame), _ending([final], frame))
-        final = final._replace(head="", body="")
-    runs = [[entry for slot in (final, *rest) for entry in _run(slot, side)] for side in range(3)]
-    ending = _ending([run[-1] for run in runs if run], frame)
-    return [*pieces, Choice(*(_entries(run, None, frame) for run in runs)), ending]
+    def _run(self, entries: list[Entry], following: Entry | None) -> list[Text]:
+        return [
+            [entry.leading, entry.body, self._after(entry, successor)]
+            for entry, successor in zip(entries, [*entries[1:], following], strict=False)
+        ]
+
+    def _after(self, entry: Entry, successor: Entry | None) -> Text:
+        """The text from the end of a value to the next entry, or else to the container's ending."""
+        separator = successor.separator if successor else self.trailing_comma
+        if not entry.trailing and not (successor and successor.leading):
+            return separator
+
+        def around_comma(trailing: str) -> str:
+            indent, comma, space = separator.partition(",")
+            if "\n" in indent:  # The commas come first on their lines.
+                return trailing + separator
+            before = entry.before_comma if trailing.startswith(entry.before_comma) else ""
+            if successor and "\n" not in space:
+                # Comments that end a line would belong to this entry, if they began on its line.
+                would_claim = "\n" not in before and any(map(_breaks, _ways(successor.leading)))
+                if would_claim or ends_in_line_comment(trailing):
+                    space = self.new_line
+                else:
+                    before = trailing  # After the comma, these would belong to the successor.
+            return before + indent + comma + trailing.removeprefix(before) + space
+
+        return each_way(around_comma, entry.trailing)
+
+    def _ending(self, lasts: Sequence[Entry]) -> Text:
+        """The ending, given each entry that may come last.
+
+        It starts a line if that entry's comment would swallow it, or if its own comments would
+        otherwise come to belong to that entry.
+        """
+        texts = {text for last in lasts for text in _ways(self._after(last, None))}
+
+        def placed(ending: str) -> str:
+            would_claim = ending.strip() and not all(map(_breaks, texts))
+            must_break = would_claim or any(map(ends_in_line_comment, texts))
+            return on_a_new_line(ending, self.new_line) if must_break else ending
+
+        return each_way(placed, self.ending)
 
 
 def on_a_new_line(text: str, new_line: str) -> str:
@@ -76,59 +115,21 @@ def on_a_new_line(text: str, new_line: str) -> str:
     return text if rest.startswith(("\r", "\n")) else new_line + rest
 
 
-def _is_sure(slot: Entry | Alternatives) -> bool:
-    return isinstance(slot, Entry) or bool(slot.left and slot.right)
+def _runs(slot: Slot) -> list[list[Entry]]:
+    """The entries that base, left and right have in a slot."""
+    return [[slot]] * 3 if isinstance(slot, Entry) else slot
 
 
-def _run(slot: Entry | Alternatives, side: int) -> list[Entry]:
-    return [slot] if isinstance(slot, Entry) else slot[side]
+def _first_of(slot: Slot) -> Entry:
+    base, left, right = _runs(slot)
+    return (left or right or base)[0]
 
 
-def _first_of(slot: Entry | Alternatives) -> Entry:
-    return slot if isinstance(slot, Entry) else (slot.left or slot.right or slot.base)[0]
+def _ways(text: Text) -> set[str]:
+    """The strings that a text becomes if one input is kept throughout."""
+    return {as_string(text, side) for side in range(3)}
 
 
-def _entries(run: list[Entry], following: Entry | None, frame: Frame) -> list[Text]:
-    pieces: list[Text] = []
-    for entry, successor in zip(run, [*run[1:], following], strict=False):
-        pieces += entry.head, entry.body, _after(entry, successor, frame)
-    return pieces
-
-
-def _after(entry: Entry, successor: Entry | None, frame: Frame) -> Text:
-    """From the end of a value to the next entry, or else to the container's ending."""
-    separator = successor.separator if successor else frame.trailing_comma
-    if not entry.tail and not (successor and successor.head):
-        return separator
-
-    def around_comma(tail: str) -> str:
-        indent, comma, space = separator.partition(",")
-        if "\n" in indent:  # the commas come first on their lines
-            return tail + separator
-        before = entry.before_comma if tail.startswith(entry.before_comma) else ""
-        if successor and "\n" not in space:
-            if ends_in_line_comment(tail) or ("\n" not in before and _ends_a_line(successor.head)):
-                space = frame.new_line
-            else:
-                before = tail  # after the comma, it would be the successor's
-        return before + indent + comma + tail.removeprefix(before) + space
-
-    return each_way(around_comma, entry.tail)
-
-
-def _ends_a_line(head: Text) -> bool:
-    """Such comments would belong to a child that ended on their first line."""
-    return any("\n" in without_comments(as_string(head, side)) for side in range(3))
-
-
-def _ending(lasts: Sequence[Entry], frame: Frame) -> Text:
-    """It leaves the last child's line if that would swallow it, or would claim its comments."""
-    texts = {as_string(_after(last, None, frame), side) for last in lasts for side in range(3)}
-    swallows = any(map(ends_in_line_comment, texts))
-    claims = any("\n" not in without_comments(text) for text in texts)
-
-    def placed(ending: str) -> str:
-        must_leave = swallows or (claims and ending.strip())
-        return on_a_new_line(ending, frame.new_line) if must_leave else ending
-
-    return each_way(placed, frame.ending)
+def _breaks(text: str) -> bool:
+    """Whether a text breaks its line, other than inside a comment."""
+    return "\n" in without_comments(text)

@@ -1,187 +1,352 @@
-"""Writes a merge's tree in the layout of the texts that it came from.
+"""Writing a merge's tree in the layout of the texts that it came from.
 
-Every piece of text, down to the whitespace between members, is itself chosen three ways: a side
-that changed the piece wins over one that did not. This file finds the text of each value, and
-`container` what stands between the values.
-
-Spans, places and roots come in threes: base, left and right, with None where an input lacks the
-value. A span is a value's text. A place, unlike the engine's, is that with its label and gaps.
+This module finds the text of each value, and `container` writes what stands between the values.
+The text is read back before anyone gets it, so a layout cannot change a value.
 """
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import partial, reduce
+from itertools import count, pairwise
+from operator import and_
+from typing import Final, NamedTuple
 
 from agent_tools.core import costs
-from agent_tools.core.limits import Effort
+from agent_tools.core.errors import ToolError
+from agent_tools.core.limits import MAX_DEPTH, Effort, OutOfEffortError
 from agent_tools.core.merge.child_by_child import child_by_child
 from agent_tools.core.merge.entry import Outcome
 from agent_tools.core.merge.rules import MERGING
-from agent_tools.core.merge.tree import Built, Computed, Key, Source, Taken, Undecided, value_of
-from agent_tools.core.render.comments import Comments, MergeComments, has_new_comments
-from agent_tools.core.render.container import Container, Line, Places, Spans, spans_of, texts_of
-from agent_tools.core.render.joining import Alternatives, Entry
-from agent_tools.core.render.moved import MovedTexts
-from agent_tools.core.render.pieces import Choice, Text, choose, concatenate
-from agent_tools.core.text.duplicate_keys import without_duplicate_keys
-from agent_tools.core.text.gaps import Gap
-from agent_tools.core.text.spans import Child, root_span
+from agent_tools.core.merge.tree import (
+    Built,
+    Computed,
+    Key,
+    Node,
+    Path,
+    Run,
+    Source,
+    Taken,
+    Undecided,
+    value_of,
+)
+from agent_tools.core.phrases import quote
+from agent_tools.core.render.comments import Comments, find_miscounted, missing_comments
+from agent_tools.core.render.container import Writer
+from agent_tools.core.render.indenting import Shift, new_line_in, with_one_convention
+from agent_tools.core.render.pieces import Choice, LaidOut, PerInput, Text, as_string, choose
+from agent_tools.core.text.reading import Parsed, read_text
+from agent_tools.core.text.spans import Child, Container, Contents, Span, root_span, span_of
 from agent_tools.core.text.writing import write_text
-from agent_tools.core.values import ABSENT, identical
+from agent_tools.core.values import ABSENT, MaybeJson, children, identical
+
+_FIRST: Final = object()
+"""This stands for the key of the child before the first."""
 
 
-class Layout:
+class Marked(NamedTuple):
+    text: Text
+    """The result, with a choice at each open conflict and wherever comments collide."""
+    line_end: str
+    comment_conflicts: list[str]
+    """A message for each choice between comments."""
+    comment_notice: str | None
+
+
+def lay_out(outcome: Outcome, inputs: PerInput[Parsed], effort: Effort) -> LaidOut:
+    """The merged text. Base stands at an open conflict, and comments that collide all stay.
+
+    `inputs` are the texts of base and of each of the outcome's sides.
+    """
+    try:
+        text, _, collisions, notice = _Layout(outcome, inputs, effort, mark=False).result()
+    except OutOfEffortError:
+        raise ToolError(
+            "invalid_arguments",
+            "Keeping the layout and comments of these texts would take too much work. Merge "
+            "smaller parts of them, or use the command line, which has no such limit.",
+        ) from None
+    return LaidOut(as_string(text), collisions[0] if collisions else notice)
+
+
+def lay_out_with_choices(outcome: Outcome, inputs: PerInput[Parsed]) -> Marked:
+    """The merged text of two sides, for git.
+
+    Keeping one side of every choice gives the value that settling every conflict for it would.
+    """
+    return _Layout(outcome, inputs, Effort(), mark=True).result()
+
+
+class _Layout:
     def __init__(
-        self, outcome: Outcome, roots: Spans, line_end: str, effort: Effort, mark: bool
+        self, outcome: Outcome, inputs: PerInput[Parsed], effort: Effort, mark: bool
     ) -> None:
         """With `mark`, an open conflict is a choice between the inputs, and not base's text."""
-        has_comments = any(root and root.source.has_comments for root in roots)
-        self.comments = Comments(has_comments, mark, outcome.effort)
+        for parsed in filter(None, inputs):
+            self._syntax = parsed.syntax
+            if parsed.duplicate_keys:
+                advice = "A merge would keep only the last. Make the keys differ, or merge by lines"
+                raise ToolError("invalid_arguments", f"{parsed.duplicates_notice()}. {advice}.")
+        inputs, self._line_end = with_one_convention(inputs)
+        self._roots = [parsed and root_span(parsed) for parsed in inputs]
+        has_comments = any(root and root.source.has_comments for root in self._roots)
+        self._comments = Comments(has_comments, mark, effort)
         self._outcome = outcome
-        self._roots = roots
-        self._line_end = line_end
         self._effort = effort
-        self._mark = mark
-        self._moved = MovedTexts(roots, effort)
         self._sources: list[Source] = [None, *outcome.sides]
-        self._is_lines = any(root and root.is_lines for root in roots)
         kinds = {rule.kind for rule in outcome.rules}
         self._counts = any(MERGING[kind].counts for kind in kinds & MERGING.keys())
-        self._opens_arrays = has_comments or "sequence" in kinds
+        """Whether a rule may make something new of a change that the sides made alike."""
+        self._opens_arrays = has_comments or not kinds.isdisjoint({"sequence", "ordered"})
+        self._on_paths: dict[Hashable, dict[Hashable, Child]] = {}
+        """The children of each container that was passed on the way to a moved element."""
 
-    def document(self) -> Text:
+    def result(self) -> Marked:
+        comments, outcome = self._comments, self._outcome
+        text, notice = self._document(), None
+        if not (comments.mark and (outcome.conflicts or comments.collisions)):
+            text = self._with_stranded(as_string(text))
+            texts = [root and root.source.text for root in self._roots]
+            if comments.exist and not outcome.conflicts and (line := find_miscounted(texts, text)):
+                notice = f"The merge dropped or repeated the comment {quote(line)}"
+                comments.strand(texts, text)
+                text = self._with_stranded(text)
+            self._check(text, outcome.value)
+        else:
+            for number, side in enumerate(outcome.sides, 1):
+                self._check(as_string(text, number), value_of(outcome.tree, partial(_keep, side)))
+        return Marked(text, self._line_end, comments.collisions, comments.notice or notice)
+
+    def _with_stranded(self, text: str) -> str:
+        """Puts at the end of a text the comments that have found no other place in it."""
+        below = self._comments.take_stranded(self._line_end, self._line_end)
+        return text.rstrip() + self._line_end + below if below else text
+
+    def _check(self, text: str, expected: MaybeJson) -> None:
+        try:
+            value = read_text(text, "The merged text", MAX_DEPTH, self._syntax).value
+        except ToolError:
+            raise AssertionError("the layout is not valid") from None
+        # A choice between comments may hold their member too, so then only the syntax is certain.
+        may_differ = self._comments.mark and self._comments.collisions
+        if not (may_differ or identical(value, expected)):
+            raise AssertionError("the layout changed the merged value")
+
+    def _document(self) -> Text:
         roots, tree = self._roots, self._outcome.tree
         if not isinstance(tree, Undecided):
-            places = [root and Child(Gap(), "", root, Gap()) for root in roots]
-            body = self._value(tree, places, Line(self._line_end))
+            body = self._value(tree, roots, self._line_end)
         elif self._is_marked(tree):
-            body = Choice(*texts_of(roots))
+            body = Choice(*_texts_of(roots))
         else:
-            body = concatenate(*(self._piece(node, roots) for _, node in tree.standing()))
+            body = self._settled(tree, tree.standing()[0][1], roots)
         # JSON Lines may be empty, which says nothing about the last line end of one that is not.
-        edges = [
-            root if root and (root.start == root.end) == (body == "") else None for root in roots
-        ]
-        before = self.comments.merge([r.source.text[: r.start] if r else None for r in edges])
-        after = self.comments.merge([r.source.text[r.end :] if r else None for r in edges])
-        return [before, body, after]
+        edges = [r if r and (r.start == r.end) == (body == "") else None for r in roots]
+        before = self._comments.merge([r and r.source.text[: r.start] for r in edges])
+        above = self._comments.take_stranded(self._line_end, self._line_end)
+        after = self._comments.merge([r and r.source.text[r.end :] for r in edges])
+        return [before, above, body, after]
 
-    def _value(self, node: Taken | Built | Computed, places: Places, outer: Line) -> Text:
-        spans = spans_of(places)
-        if isinstance(node, Computed):
-            return self._piece(node, spans)
-        if (text := self._of_one_side(node, spans)) is not None:
+    def _value(self, node: Taken | Built | Computed, spans: PerInput[Span], new_line: str) -> Text:
+        if not isinstance(node, Computed) and (text := self._of_one_side(node, spans)) is not None:
             return text
-        base, left, right = spans
+        if isinstance(node, Taken):
+            node = self._opened(node, spans) or node
         if isinstance(node, Built):
-            if self._can_afford(node):
-                return self._container(node, spans, outer.of(places))
-            return self._piece(Computed(value_of(node)), spans)
-        # One side decided this value, but both changed its text.
-        if left and right and (self._opens_arrays or (base and isinstance(node.value, dict))):
-            values = {s: span.value for s, span in zip(self._sources, spans, strict=True) if span}
-            built = child_by_child(node, values, self._outcome.effort)
-            if built and self._can_afford(built):
-                return self._container(built, spans, outer.of(places))
-        return self._whole(node, spans)
-
-    def _of_one_side(self, node: Taken | Built, spans: Spans) -> str | None:
-        """The merged text, unless the sides changed it differently."""
-        base, left, right = spans
-        if not (base and left and right) or (isinstance(node, Built) and node.matched.holds_moves):
-            return None
-        was, ours, theirs = base.text(), left.text(), right.text()
-        if was == ours == theirs:
-            return was
-        if was in (ours, theirs) or (ours == theirs and not self._counts):
-            changed = right if was == ours else left
-            if isinstance(node, Built) or identical(changed.value, node.value):
-                return changed.text()
-        return None
-
-    def _can_afford(self, node: Built) -> bool:
-        """Past the allowance of work a container is written compactly, with the same value."""
-        cost = costs.COMMENTED if self.comments.exist else costs.LAYOUT
-        return self._effort.affords(cost.of(len(node.matched.keys)))
-
-    def _whole(self, node: Taken, spans: Spans) -> Text:
-        """One input's text. If that lacks a comment that a side wrote, the comments conflict."""
-        text = self._piece(node, spans)
-        if self.comments.exist:
-            was, *sides = texts_of(spans)
-            options = [side if has_new_comments(side, f"{was}\n{text}") else text for side in sides]
-            if options != [text, text]:
-                return self.comments.conflict(Choice(was, *options), text)
+            return self._container(node, spans, new_line)
+        text, texts = self._whole(node, spans), _texts_of(spans)
+        if not (self._comments.exist and missing_comments(texts, text)):
+            return text
+        if isinstance(node, Taken) and self._comments.mark:
+            self._comments.collide(texts, text)
+            return Choice(*texts)
+        self._comments.strand(texts, text)
         return text
 
-    def _piece(self, node: Taken | Computed, spans: Spans) -> str:
-        """The text of an input that has this very value, or else the value written anew."""
-        texts = [s.text() if s and identical(s.value, node.value) else None for s in spans]
-        if texts != [None, None, None]:
-            return choose(*texts)
-        if self._is_lines and spans[1] is self._roots[1] and isinstance(node.value, list):
-            return self._line_end.join(map(write_text, node.value))
-        given = node.given if isinstance(node, Computed) else None
-        if given and not (self._is_lines and "\n" in given.text):
-            return root_span(without_duplicate_keys(given)).text()
-        return write_text(node.value)
+    def _of_one_side(self, node: Taken | Built, spans: PerInput[Span]) -> str | None:
+        """The merged text of a value, unless the sides changed its text differently."""
+        base, *sides = spans
+        if not (base and all(sides)) or (isinstance(node, Built) and node.matched.holds_moves):
+            return None
+        was = base.text()
+        changed = [span for span in sides if span and span.text() != was]
+        if not changed:
+            return was
+        if len(changed) > 1 and (self._counts or len(set(_texts_of(changed))) > 1):
+            return None
+        is_result = isinstance(node, Built) or identical(changed[0].value, node.value)
+        return changed[0].text() if is_result else None
 
-    def _container(self, node: Built, spans: Spans, line: Line) -> Text:
-        children = [node.matched.version(source) for source in self._sources]
-        # A move may lead into what is no such container in another input.
-        kind = list if node.matched.is_array else dict
-        spans = [span if span and isinstance(span.value, kind) else None for span in spans]
-        container = Container(spans, children, line, self.comments, self._who_stays(node))
-        slots: list[Entry | Alternatives] = []
-        for key, child in node.children():
-            if isinstance(child, Undecided):
-                slots += self._conflict(child, container)
-            elif isinstance(child, Taken) and child.value is ABSENT:
-                slots += [] if key in node.matched.moved else container.removed(key)
-            elif key in node.matched.moved:
-                paths = [node.matched.moved[key][source] for source in self._sources]
-                here = container.places(key)
-                places = self._moved.gather(paths, here, line.of(here).indent)
-                slots.append(container.moved_entry(key, places, self._value(child, places, line)))
-            else:
-                places = container.places(key)
-                slots.append(container.entry(key, places, self._value(child, places, line)))
-        return container.close(slots, "[]" if node.matched.is_array else "{}")
-
-    def _conflict(
-        self, conflict: Undecided, container: Container
-    ) -> Iterator[Entry | Alternatives]:
-        if not self._is_marked(conflict):
-            for key, node in conflict.standing():
-                places = container.places(key)
-                value = self._piece(node, spans_of(places))
-                yield container.entry(key, places, value, self._comments_of_winner(node))
-        elif _stays_either_way(conflict):
-            places = container.places(conflict.key)
-            values = Choice(*texts_of(spans_of(places)))
-            yield container.entry(conflict.key, places, values, self.comments.of_each_side)
-        else:
-            runs = [[key for key, _ in conflict.taking(source)] for source in self._sources]
-            yield container.alternatives(runs)
-
-    def _comments_of_winner(self, node: Taken | Computed) -> MergeComments | None:
-        if isinstance(node, Taken) and node.source is not None:
-            return partial(self.comments.of_side, self._sources.index(node.source))
+    def _opened(self, node: Taken, spans: PerInput[Span]) -> Built | None:
+        """A value that one side decided, child by child, if other sides changed its text too."""
+        if all(spans[1:]) and (self._opens_arrays or (spans[0] and isinstance(node.value, dict))):
+            values = {s: span.value for s, span in zip(self._sources, spans, strict=True) if span}
+            return child_by_child(node, values, self._outcome.effort)
         return None
 
-    def _who_stays(self, node: Built) -> Iterator[tuple[Key, bool]]:
-        """Each child's key in order, and whether it is sure to be in the result."""
-        for key, child in node.children():
-            if not isinstance(child, Undecided):
-                yield key, not (isinstance(child, Taken) and child.value is ABSENT)
-            elif self._is_marked(child):
-                yield key, _stays_either_way(child)
-            else:
-                yield key, False
+    def _whole(self, node: Taken | Computed, spans: PerInput[Span]) -> str:
+        """The text of an input that has this very value, or else the value written anew."""
+        texts = [s.text() if s and identical(s.value, node.value) else None for s in spans]
+        if texts.count(None) < len(texts):
+            return choose(*texts)
+        if _are_lines(spans) and isinstance(node.value, list):
+            return self._line_end.join(map(write_text, node.value))
+        given = node.given if isinstance(node, Computed) else None
+        if given and not (given.duplicate_keys or (self._syntax == "jsonl" and "\n" in given.text)):
+            return root_span(given).text()
+        return write_text(node.value)
+
+    def _settled(self, conflict: Undecided, node: Taken | Computed, spans: PerInput[Span]) -> str:
+        """A value that stands at a conflict. The comments in the values that lost are kept."""
+        text = self._whole(node, spans)
+        if conflict.settlement is not None:
+            self._comments.strand(_texts_of(spans), text)
+        return text
+
+    def _container(self, node: Built, spans: PerInput[Span], new_line: str) -> Text:
+        inputs, nodes = self._read(node, spans)
+        self._effort.spend(costs.LAYOUT.of(len(nodes) * len(inputs) // 3))
+        for key, paths in node.matched.moved.items():
+            if key in nodes and _stays(nodes[key]):
+                self._bring(key, [paths[source] for source in self._sources], inputs)
+        brackets = "" if _are_lines(spans) else "[]" if node.matched.is_array else "{}"
+        writer = Writer(inputs, dict(self._who_stays(nodes)), brackets, new_line, self._comments)
+        for key, child in nodes.items():
+            if isinstance(child, Undecided):
+                self._conflict(child, writer)
+            elif _stays(child):
+                found = writer.children(key)
+                writer.add(key, self._value(child, _spans_of(found), writer.new_line_for(found)))
+            elif key not in node.matched.moved:
+                writer.remove(key)
+        return writer.text()
+
+    def _read(self, node: Built, spans: PerInput[Span]) -> tuple[list[Container], dict[Key, Node]]:
+        """Each input's text of a container, and the node of each child in the result's order.
+
+        Neighbours that are written alike in every input count as one child, under the first one's
+        key. So what nobody touched is copied in one piece.
+        """
+        kind = list if node.matched.is_array else dict
+        # A move may lead into what is no such container in another input.
+        scans = [
+            _Scan(span, node.matched.version(source))
+            if span and isinstance(span.value, kind)
+            else None
+            for source, span in zip(self._sources, spans, strict=True)
+        ]
+        lengths = _run_lengths(node, [scan.links() if scan else {} for scan in scans])
+        inputs = [scan.container(scan.runs(lengths)) if scan else Container({}) for scan in scans]
+        return inputs, {key: child for key, child in node.children() if lengths.get(key, 1)}
+
+    def _bring(self, key: Key, paths: Sequence[Path], inputs: list[Container]) -> None:
+        """Puts an element that a side moved here into the inputs that have it elsewhere.
+
+        The element's edits and comments then merge as if it had stood here all along.
+        """
+        here = next(each.children[key] for each in inputs if key in each.children)
+        for root, path, container in zip(self._roots, paths, inputs, strict=True):
+            if root and key not in container.children:
+                child, old = self._find(root, path)
+                shift = Shift(old, new_line_in(here.before, old), self._effort)
+                before = here.before._replace(comments=shift.comments(child.before.leading))
+                span = span_of(shift.text(child.span.text()), child.span.value)
+                container.children[key] = Child(before, "", span, child.after)
+
+    def _find(self, root: Span, path: Path) -> tuple[Child, str]:
+        """The child at a path, and the line end and indentation that start its line."""
+        span, new_line = root, self._line_end
+        for step in path:
+            where = span.source, span.start, span.is_lines
+            if where not in self._on_paths:
+                self._on_paths[where] = _Scan(span, count()).runs({})
+            child = self._on_paths[where][step]
+            span, new_line = child.span, new_line_in(child.before, new_line)
+        return child, new_line
+
+    def _conflict(self, conflict: Undecided, writer: Writer) -> None:
+        runs = [[key for key, _ in conflict.taking(source)] for source in self._sources]
+        if not self._is_marked(conflict):
+            standing = conflict.standing()
+            if conflict.settlement is not None:
+                involved = dict.fromkeys(key for run in runs for key in run)
+                writer.drop([*involved], [key for key, _ in standing])
+            for key, node in standing:
+                value = self._settled(conflict, node, _spans_of(writer.children(key)))
+                winner = self._sources.index(node.source) if isinstance(node, Taken) else 0
+                writer.add(
+                    key, value, partial(self._comments.of_winner, winner) if winner else None
+                )
+        elif _stays(conflict):
+            values = Choice(*_texts_of(_spans_of(writer.children(conflict.key))))
+            writer.add(conflict.key, values, self._comments.of_each_side)
+        else:
+            writer.add_choice(runs)
+
+    def _who_stays(self, nodes: Mapping[Key, Node]) -> Iterator[tuple[Key, bool]]:
+        """Each child's key in order, and whether the child is sure to be in the result."""
+        for key, child in nodes.items():
+            if isinstance(child, Undecided) and not self._is_marked(child):
                 yield from ((standing, True) for standing, _ in child.standing())
+            else:
+                yield key, _stays(child)
 
     def _is_marked(self, conflict: Undecided) -> bool:
-        return self._mark and conflict.settlement is None
+        return self._comments.mark and conflict.settlement is None
 
 
-def _stays_either_way(conflict: Undecided) -> bool:
-    return not conflict.stretch and ABSENT not in conflict.sides.values()
+class _Scan(Contents):
+    """A container's text, with the key that the merge has for each child."""
+
+    def __init__(self, span: Span, element_keys: Iterable[Key]) -> None:
+        super().__init__(span)
+        keys = span.value if isinstance(span.value, dict) else element_keys
+        self._values = dict(zip(keys, children(span.value), strict=False))
+
+    def links(self) -> dict[Key, tuple[Key, str]]:
+        """For each child, the key of the one before it, and the text from there to its own end."""
+        texts = map(self.source.text.__getitem__, map(slice, self.gaps, self.gaps[1:]))
+        links = zip([_FIRST, *self._values], texts, strict=False)
+        return dict(zip(self._values, links, strict=True))
+
+    def runs(self, lengths: Mapping[Key, int]) -> dict[Key, Child]:
+        """The children. One that starts a run stands for as many as `lengths` says."""
+        return {
+            key: self.child(number, length, value)
+            for number, (key, value) in enumerate(self._values.items())
+            if (length := lengths.get(key, 1))
+        }
+
+
+def _run_lengths(node: Built, links: Sequence[dict[Key, tuple[Key, str]]]) -> dict[Key, int]:
+    """For the first child of each untouched run, the run's length. For its other children, 0."""
+    alike = dict(reduce(and_, [each.items() for each in links]))
+    lengths: dict[Key, int] = {}
+    for previous, key in pairwise([_FIRST, *node.matched.keys]):
+        if key in alike and key not in node.decided:
+            if previous not in lengths or alike[key][0] != previous:
+                first = key
+            lengths[key] = 0
+            lengths[first] += 1
+    return lengths
+
+
+def _keep(side: str, conflict: Undecided) -> Run:
+    return conflict.taking(side) if conflict.settlement is None else conflict.settlement
+
+
+def _are_lines(spans: PerInput[Span]) -> bool:
+    return any(span and span.is_lines for span in spans)
+
+
+def _stays(node: Node) -> bool:
+    """Whether a child is in the result. For a conflict, that is whichever side is kept."""
+    if isinstance(node, Undecided):
+        return not node.stretch and ABSENT not in node.sides.values()
+    return isinstance(node, Built) or node.value is not ABSENT
+
+
+def _spans_of(found: PerInput[Child]) -> PerInput[Span]:
+    return [child and child.span for child in found]
+
+
+def _texts_of(spans: PerInput[Span]) -> list[str]:
+    return [span.text() if span else "" for span in spans]

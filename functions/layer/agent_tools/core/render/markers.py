@@ -2,14 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Literal, NamedTuple, TypeAlias
 
+from agent_tools.core import costs
+from agent_tools.core.limits import Effort
 from agent_tools.core.render.pieces import Text, as_string, flatten
+from agent_tools.core.subsequence import Gap, find_gaps
 
 ConflictStyle: TypeAlias = Literal["merge", "diff3", "zdiff3"]
 
+_LONGEST_WHOLE_HUNK = 200
+"""A conflict of up to this many lines has one pair of markers, so that one choice settles it."""
+_MOST_SHARED_LINES = 3
+"""A longer conflict is split wherever ours and theirs share more than this many lines."""
+
 
 class Markers(NamedTuple):
+    """How the markers look: git's conflict style, their length, and their three labels."""
+
     style: ConflictStyle = "merge"
     size: int = 7
     base: str = "base"
@@ -18,75 +29,67 @@ class Markers(NamedTuple):
 
 
 def with_markers(text: Text, line_end: str, markers: Markers) -> str:
-    """Choices that share a line share their markers. Any other can be settled on its own."""
-    written: list[str] = []
-    lines = _OpenLines()
+    """Choices that share a line share their markers. Every other choice has its own."""
+    return "".join(part for texts in _blocks(text) for part in _marked(texts, line_end, markers))
+
+
+def _blocks(text: Text) -> Iterator[list[str]]:
+    """Base, ours and theirs, in blocks of whole lines that each hold as few choices as they can."""
+    whole_lines: list[list[str]] = [[], [], []]
+    last_line: list[list[str]] = [[], [], []]
     for piece in flatten(text):
-        if not isinstance(piece, str):
-            lines.add([as_string(piece, side) for side in range(3)])
-            if lines.agree_on_last_line():
-                written += _hunk(lines.take_whole_lines(), line_end, markers)
-        elif "\n" not in piece:
-            lines.add([piece] * 3)
-        else:
-            first, last = piece.index("\n") + 1, piece.rindex("\n") + 1
-            lines.add([piece[:first]] * 3)
-            written += _hunk(lines.take_whole_lines(), line_end, markers)
-            written.append(piece[first:last])
-            lines.add([piece[last:]] * 3)
-    return "".join([*written, *_hunk(lines.take_all(), line_end, markers)])
+        # Only the first line of a string can be shared with an earlier choice.
+        for part in re.split("(?<=\n)", piece, maxsplit=1) if isinstance(piece, str) else [piece]:
+            ends_a_line = False
+            for side in range(3):
+                lines, line_end, rest = as_string(part, side).rpartition("\n")
+                if line_end:
+                    whole_lines[side] += *last_line[side], lines, line_end
+                    last_line[side], ends_a_line = [], True
+                last_line[side].append(rest)
+            if ends_a_line and len(set(map("".join, last_line))) == 1:
+                yield list(map("".join, whole_lines))
+                whole_lines = [[], [], []]
+    yield ["".join(lines + last) for lines, last in zip(whole_lines, last_line, strict=True)]
 
 
-class _OpenLines:
-    """The text since the last place where base, ours and theirs all started a line."""
-
-    def __init__(self) -> None:
-        self._whole: list[list[str]] = [[], [], []]
-        self._last: list[list[str]] = [[], [], []]
-        self._grew = False
-
-    def add(self, texts: Sequence[str]) -> None:
-        self._grew = False
-        for whole, last, text in zip(self._whole, self._last, texts, strict=True):
-            cut = text.rfind("\n") + 1
-            if cut:
-                whole += [*last, text[:cut]]
-                last.clear()
-                self._grew = True
-            last.append(text[cut:])
-
-    def agree_on_last_line(self) -> bool:
-        return self._grew and len({"".join(last) for last in self._last}) == 1
-
-    def take_whole_lines(self) -> list[str]:
-        texts = ["".join(whole) for whole in self._whole]
-        self._whole = [[], [], []]
-        return texts
-
-    def take_all(self) -> list[str]:
-        return ["".join(whole + last) for whole, last in zip(self._whole, self._last, strict=True)]
-
-
-def _hunk(texts: Sequence[str], line_end: str, markers: Markers) -> Iterator[str]:
+def _marked(texts: Sequence[str], line_end: str, markers: Markers) -> Iterator[str]:
+    """One block, with markers around the lines in which ours and theirs differ."""
     if texts[1] == texts[2]:
         yield texts[1]
         return
-    base, ours, theirs = (_lines(text, line_end) for text in texts)
-    # As in git, diff3 shows the same stretch of all three, and the others only what differs.
-    compared = [base, ours, theirs] if markers.style == "diff3" else [ours, theirs]
-    start, end = _common_ends(compared)
-    base_start, base_end = _common_ends([base, ours, theirs])
+    base, ours, theirs = versions = [_lines(text, line_end) for text in texts]
+    # As in git, diff3 shows the same stretch of all three, and the other styles only what differs.
+    start, end = _common_ends(versions if markers.style == "diff3" else [ours, theirs])
+    base_start, base_end = _common_ends(versions)
+    hunks = [Gap(range(start, len(ours) - end), range(start, len(theirs) - end))]
+    if markers.style == "merge" and len(hunks[0].old) > _LONGEST_WHOLE_HUNK:
+        hunks = _split(ours, theirs)
+    position = 0
+    for our, their in hunks:
+        yield from ours[position : our.start]
+        yield f"{'<' * markers.size} {markers.ours}{line_end}"
+        yield from ours[our.start : our.stop]
+        if markers.style != "merge":
+            yield f"{'|' * markers.size} {markers.base}{line_end}"
+            yield from base[base_start : len(base) - base_end]
+        yield f"{'=' * markers.size}{line_end}"
+        yield from theirs[their.start : their.stop]
+        yield f"{'>' * markers.size} {markers.theirs}{line_end}"
+        position = our.stop
+    yield from ours[position:]
 
-    yield from ours[:start]
-    yield f"{'<' * markers.size} {markers.ours}{line_end}"
-    yield from ours[start : len(ours) - end]
-    if markers.style != "merge":
-        yield f"{'|' * markers.size} {markers.base}{line_end}"
-        yield from base[base_start : len(base) - base_end]
-    yield f"{'=' * markers.size}{line_end}"
-    yield from theirs[start : len(theirs) - end]
-    yield f"{'>' * markers.size} {markers.theirs}{line_end}"
-    yield from ours[len(ours) - end :]
+
+def _split(ours: list[str], theirs: list[str]) -> list[Gap]:
+    """The stretches of lines that differ. As in git, those that are close together are one."""
+    hunks: list[Gap] = []
+    for our, their in find_gaps(ours, theirs, Effort(costs.LONGEST_SEARCH)):
+        if hunks and our.start - hunks[-1].old.stop <= _MOST_SHARED_LINES:
+            old, new = hunks.pop()
+            hunks.append(Gap(range(old.start, our.stop), range(new.start, their.stop)))
+        else:
+            hunks.append(Gap(our, their))
+    return hunks
 
 
 def _lines(text: str, line_end: str) -> list[str]:
@@ -95,10 +98,10 @@ def _lines(text: str, line_end: str) -> list[str]:
 
 def _common_ends(versions: Sequence[list[str]]) -> tuple[int, int]:
     """How many lines all the versions share at their start, and how many more at their end."""
-    shortest = min(map(len, versions))
-    start = end = 0
-    while start < shortest and len({lines[start] for lines in versions}) == 1:
-        start += 1
-    while start + end < shortest and len({lines[-1 - end] for lines in versions}) == 1:
-        end += 1
-    return start, end
+    start = _common_start(versions)
+    return start, _common_start([lines[start:][::-1] for lines in versions])
+
+
+def _common_start(versions: Sequence[list[str]]) -> int:
+    rows = zip(*versions, strict=False)
+    return len(list(takewhile(lambda row: len(set(row)) == 1, rows)))

@@ -1,165 +1,400 @@
 """A patched document as text, in which whatever the patch did not touch keeps every byte.
 
 The patch has already been applied to the document's value, which found the place of each edit.
-Here the edits are made again, in the text. That is read back, and must give the same value.
+Here the edits are made again on the text. A container is opened only if an edit lies in it, and
+`container` writes it. The result is read back, and must give the same value.
 """
 
 import re
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
 
-from agent_tools.core.limits import MAX_DEPTH, Budget
+from agent_tools.core import costs
+from agent_tools.core.limits import MAX_DEPTH, Budget, Effort
 from agent_tools.core.patch import Edit, Patched
-from agent_tools.core.pointers import Keys
-from agent_tools.core.render.editable import Editable, Item
-from agent_tools.core.render.indenting import Style, indent_after, shift, spread
-from agent_tools.core.text.comments import blank_comments, comments_in, ends_in_line_comment
-from agent_tools.core.text.gaps import Gap, Note
+from agent_tools.core.phrases import quote
+from agent_tools.core.pointers import Key, Keys
+from agent_tools.core.render.comments import Comments, missing_comments
+from agent_tools.core.render.container import Writer
+from agent_tools.core.render.indenting import Shift, new_line_in
+from agent_tools.core.render.pieces import LaidOut, as_string
 from agent_tools.core.text.reading import Parsed, read_text
-from agent_tools.core.text.spans import Child, Source, Span, root_span
-from agent_tools.core.text.tokens import STRING
+from agent_tools.core.text.spans import (
+    Child,
+    Comment,
+    Contents,
+    Gap,
+    Span,
+    root_span,
+    span_of,
+)
+from agent_tools.core.text.tokens import STRING, comments_in
 from agent_tools.core.text.writing import write_text
-from agent_tools.core.values import Json, equal
+from agent_tools.core.values import ABSENT, Json, children, equal, fingerprint
 
-_KEY = re.compile(STRING)
+_DEFAULT_STEP = "  "
+_NO_SHIFT = Shift("", "", Effort())
+_SAMPLE_LENGTH = 2_000
+"""How much of a container's text is searched for the spaces around its punctuation."""
+_SPACING = re.compile(rf"{STRING}|(?P<colon> ?: ?)|(?P<comma>, ?)(?=\S)|\{{(?P<padding> ?)(?=\")")
 
 
-def patched_text(document: Parsed, patched: Patched, budget: Budget) -> str:
-    """For JSON Lines, the patched value must be an array."""
-    editor = _TextEditor(document, budget)
-    for edit in patched.edits:
-        editor.apply(edit)
+def patched_text(document: Parsed, patched: Patched, budget: Budget) -> LaidOut:
+    """The document's text with the patch's edits. JSON Lines must still be an array."""
+    editor = _Editor(document, budget)
+    editor.apply(patched.edits)
     text = editor.text()
     read_back = read_text(text, "The patched text", MAX_DEPTH, document.syntax)
     if not equal(read_back.value, patched.document):
         raise AssertionError("the layout changed the patched value")
-    return text
+    if editor.comments.exist and (dropped := missing_comments(["", document.text], text)):
+        return LaidOut(text, f"The patch dropped the comment {quote(dropped[0])} with its value")
+    return LaidOut(text, editor.comments.notice)
 
 
-class _TextEditor:
+class _Style(NamedTuple):
+    """How to write a new value."""
+
+    step: str | None = None
+    """One level of indentation. With None, a value is written on one line."""
+    colon: str = ": "
+    comma: str = ", "
+    padding: str = ""
+    """The space inside the braces of an object on one line."""
+
+    def spaced_like(self, model: Span) -> "_Style":
+        """This style, with the spaces around punctuation that the start of `model` has."""
+        end = min(model.end, model.start + _SAMPLE_LENGTH)
+        seen: dict[str, str] = {}
+        for token in _SPACING.finditer(model.source.code, model.start, end):
+            if token.lastgroup:
+                seen.setdefault(token.lastgroup, token[token.lastgroup])
+        # Whoever leaves out the space after a colon leaves it out after a comma, and vice versa.
+        example = seen.get("colon") or seen.get("comma") or self.colon
+        space = " " if example.endswith(" ") else ""
+        return self._replace(**{"colon": f":{space}", "comma": f",{space}", **seen})
+
+    def like(self, model: Span | None, starts_line: bool) -> "_Style":
+        """This style, for a value that is to look like `model`.
+
+        The value is on one line if its model is, or if it has no model and shares its line.
+        """
+        if model and _has_children(model):
+            is_spread = model.source.text.find("\n", model.start, model.end) >= 0
+            return self.spaced_like(model).like(None, is_spread and not model.is_lines)
+        return self if starts_line else self._replace(step=None)
+
+    def write(self, value: Json, new_line: str, budget: Budget) -> str:
+        """The text of a value. `new_line` would start a line as deep as the value's first."""
+        if not (value and isinstance(value, dict | list)):
+            return write_text(value)
+        inner = new_line + (self.step or "")
+        budget.spend(0 if self.step is None else len(inner) * (len(value) + 1))
+        parts = [self.write(child, inner, budget) for child in children(value)]
+        start, end, padding = "[", "]", ""
+        if isinstance(value, dict):
+            start, end, padding = "{", "}", self.padding
+            parts = list(map(self.colon.join, zip(map(write_text, value), parts, strict=True)))
+        if self.step is None:
+            return start + padding + self.comma.join(parts) + padding + end
+        return start + inner + f",{inner}".join(parts) + new_line + end
+
+
+@dataclass(slots=True, eq=False)
+class _Item:
+    """A child as it now stands, or a run of children that no edit touched."""
+
+    child: Child
+    new_line: str
+    """The line end and indentation that the item's text is written for, even after a move."""
+    position: int = 0
+    """The item's number among the written children. A new item has that of the one it precedes."""
+    opened: "_Opened | None" = None
+    shift: Shift = _NO_SHIFT
+    """The change of indentation from where the item's text was written to where it now stands."""
+    has_moved: bool = False
+    """Whether another item has taken over this one's value and comments."""
+
+    def starts_line(self) -> bool:
+        return bool(new_line_in(self.child.before))
+
+    def set_value(self, text: str) -> None:
+        self.child, self.opened = self.child._replace(span=span_of(text)), None
+
+    def take_over(self, old: "_Item", budget: Budget) -> None:
+        """Takes the value and comments of an item that has left its place."""
+        before, label, span, after = old.child
+        # The key changes, so any comments between the old key and the value go above.
+        before = self.child.before._replace(
+            comments=before.leading + _on_lines(label, old.new_line)
+        )
+        self.child = Child(before, self.child.label, span, after)
+        self.shift = Shift(old.new_line, self.new_line, budget)
+        self.new_line, self.opened, old.has_moved = old.new_line, old.opened, True
+
+
+class _Opened:
+    """A container whose children can be removed and added.
+
+    A child that no edit touched is only its number, so an edit costs little more than one scan of
+    the container. Of a repeated key the last one counts, and the others stay until it is removed.
+    """
+
+    def __init__(self, holder: _Item, style: _Style) -> None:
+        self.span, self.new_line = holder.child.span, holder.new_line
+        self.contents = contents = Contents(self.span)
+        self._may_spread = holder.starts_line() and style.step is not None
+        self._separator = cache(self._separator_like)
+        self.gone: list[_Item] = []
+        """The items that have left, since some of their comments may stay."""
+        if contents.count:
+            # A heading at the top stays there, whatever comes or goes below it.
+            self.gone.append(_Item(contents.child(0), "", position=-1, has_moved=True))
+            if inner := new_line_in(contents.gap(0)):
+                step = inner.lstrip("\r\n").removeprefix(self.new_line.lstrip("\r\n"))
+                style = style._replace(step=step)
+        self.style = style
+        self._slots: Any = list(range(contents.count))
+        """The children in order, each as a number or an item: a list, or a dict by key."""
+        self._repeats: defaultdict[Key, list[int]] = defaultdict(list)
+        if self.span.is_object():
+            keys = contents.keys()
+            last = dict(zip(keys, self._slots, strict=True))
+            self._slots = {key if n == last[key] else n: n for n, key in enumerate(keys)}
+            for number in self._slots.keys() - last.keys():
+                self._repeats[keys[number]].append(number)
+
+    def find(self, key: Key) -> _Item:
+        slot: int | _Item = self._slots[key]
+        item = self._slots[key] = self._run(slot, 1) if isinstance(slot, int) else slot
+        return item
+
+    def take(self, key: Key) -> _Item:
+        for slot in (*self._repeats.pop(key, ()), key):
+            self.gone.append(self.find(slot))
+            del self._slots[slot]
+        return self.gone[-1]
+
+    def put(self, key: Key, budget: Budget) -> _Item:
+        """Makes a new item, which still needs a value. It ousts any member of this name."""
+        is_taken = key in self._slots if isinstance(key, str) else key < len(self._slots)
+        position = self.find(key).position if is_taken else self.contents.count
+        before = self._separator(position)
+        budget.spend(len(before.comma + before.space))
+        label = (
+            write_text(key) + self.style.spaced_like(self.span).colon
+            if isinstance(key, str)
+            else ""
+        )
+        item = _Item(
+            Child(before, label, self.span, Gap()), new_line_in(before, self.new_line), position
+        )
+        if isinstance(key, str):
+            self.gone += [self.find(key)] if is_taken else []
+            self._slots[key] = item
+        else:
+            self._slots.insert(key, item)
+        return item
+
+    def runs(self) -> Iterator[_Item]:
+        """The children in order, with neighbours that no edit touched as one item."""
+        slots = self._slots.values() if isinstance(self._slots, dict) else self._slots
+        # The numbers of such neighbours all lie equally far from their indices.
+        runs = groupby(enumerate(slots), lambda at: at[1] - at[0] if type(at[1]) is int else at[1])
+        for _, run in runs:
+            first, *others = map(itemgetter(1), run)
+            yield self._run(first, 1 + len(others)) if isinstance(first, int) else first
+
+    def _run(self, number: int, length: int) -> _Item:
+        child = self.contents.child(number, length)
+        new_line = new_line_in(child.before, self.new_line)
+        if number == 0:  # The first child needs a separator, should another come before it.
+            before = self._separator(0)._replace(comments=child.before.leading)
+            child = child._replace(before=before)
+        return _Item(child, new_line, number)
+
+    def _separator_like(self, position: int) -> Gap:
+        """The comma and whitespace to put before a new child, which are like its neighbour's."""
+        if self.span.is_lines:
+            return Gap(space=self.new_line)
+        count = self.contents.count
+        gap = self.contents.gap(min(max(position, 1), count - 1) if count else 0)
+        if not count and (self._may_spread or gap.comments or "\n" in gap.space):
+            space = self.new_line + (self.style.step or _DEFAULT_STEP)
+        elif count > 1:
+            return Gap(comma=gap.comma, space=new_line_in(gap, gap.space))
+        else:
+            space = new_line_in(gap) or self.style.spaced_like(self.span).comma[1:]
+        return Gap(comma=",", space=space)
+
+
+class _Editor:
     def __init__(self, document: Parsed, budget: Budget) -> None:
-        self._budget = budget
         self._written = root = root_span(document)
         self._before, self._after = document.text[: root.start], document.text[root.end :]
-        self._style = Style("\r\n" if "\r\n" in document.text else "\n").spaced_like(root)
-        self._indent = indent_after(f"\n{self._before}") or ""
-        self._root = _new_item(root, self._indent)
-        if _has_children(root):  # so that its style outlasts it, should it be replaced
-            self._style = self._root.open(self._style, self._budget).style
+        self._budget = budget
+        self.comments = Comments(root.source.has_comments, False, budget.layout)
+        self._line_end = "\r\n" if "\r\n" in document.text else "\n"
+        start = Gap(space=self._line_end + ("" if root.is_lines else self._before))
+        self._root = _Item(Child(start, "", root, Gap()), new_line_in(start))
+        self._style = _Style().spaced_like(root)
+        if _has_children(root):  # The root's style outlasts it, should it be replaced.
+            self._style = self._open(self._root, self._style).style
 
-    def apply(self, edit: Edit) -> None:
-        match edit.op:
-            case "add":
-                self._add(edit.path, edit.value)
-            case "replace":
-                self._replace(edit.path, edit.value)
-            case "remove":
-                self._parent(edit.path).take(edit.path[-1])
-            case "copy":
-                self._put(edit.path, self._copy(edit.source))
-            case "move":
-                self._put(edit.path, self._parent(edit.source).take(edit.source[-1]))
+    def apply(self, edits: list[Edit]) -> None:
+        """Makes the edits. An element that leaves an array and comes back takes its comments along.
+
+        A diff reorders an array by removing elements and adding them again. It swaps two strings
+        by replacing both, so that counts as a removal and an addition too.
+        """
+        tags = list(map(self._tags, edits))
+        reordered = {went for went, _ in tags} & {came for _, came in tags}
+        removed: defaultdict[Hashable, list[_Item]] = defaultdict(list)
+        added: list[tuple[Hashable, _Item, Child]] = []
+        for edit, (went, came) in zip(edits, tags, strict=True):
+            op, path = edit.op, edit.path
+            is_swap = op == "replace" and isinstance(edit.old, str) and {went, came} <= reordered
+            if op == "remove" or is_swap:
+                removed[went].append(self._parent(path).take(path[-1]))
+            if is_swap or (op == "add" and path and edit.old is ABSENT):
+                item = self._add(path, edit.value)
+                added.append((came, item, item.child))
+            elif op in ("add", "replace"):
+                self._replace(path, edit.value)
+            elif op == "move" and path:
+                old = self._parent(edit.source).take(edit.source[-1])
+                self._parent(path).put(path[-1], self._budget).take_over(old, self._budget)
+            elif op in ("move", "copy"):
+                self._copy(edit.source, path)
+        for came, item, as_added in added:
+            if removed[came] and item.child is as_added and not (item.opened or item.has_moved):
+                item.take_over(removed[came].pop(0), self._budget)
+
+    def _tags(self, edit: Edit) -> tuple[Hashable, Hashable]:
+        """Tags for the value that an edit took away, and for the one that it brought.
+
+        Identical elements of one array have equal tags. Any other value's tag equals nothing.
+        """
+        *parent, key = edit.path or [""]
+        if self.comments.exist and isinstance(key, int) and edit.op in ("add", "remove", "replace"):
+            return (*parent, fingerprint(edit.old)), (*parent, fingerprint(edit.value))
+        return object(), object()
 
     def text(self) -> str:
-        root, before, after = self._root, self._before, self._after
-        head, tail = root.child.before.head, root.child.after.tail
-        text = head + root.value_text(self._budget) + tail
-        if self._written.is_lines:
-            return self._as_lines(text)
-        if ends_in_line_comment(tail) and after.partition("\n")[0].strip():
-            after = self._style.line_end + after
-        return before + shift(text, root.indent, self._indent, self._budget) + after
-
-    def _as_lines(self, text: str) -> str:
-        line_end = self._style.line_end
-        if not self._root.child.span.is_lines:  # another array has become the whole document
-            text = line_end.join(text[start:end] for _, start, end in _new_span(text).scan())
+        text = self._value_text(self._root)
+        if not self._written.is_lines:
+            return self._before + text + self._after
+        if not self._root.child.span.is_lines:  # Another array has become the whole document.
+            array = Contents(span_of(text))
+            text = self._line_end.join(array.value(n).text() for n in range(array.count))
         if not self._written.text():
-            return self._before + (text and text + line_end)
+            return self._before + (text and text + self._line_end)
         return text and self._before + text + self._after
 
-    def _add(self, path: Keys, value: Json) -> None:
-        parent = self._parent(path) if path else None
-        if parent is None or parent.has_member(path[-1]):
-            self._replace(path, value)
-            return
-        position, count = parent.position_for(path[-1]), parent.written.count
-        neighbour = parent.written.value(min(max(position - 1, 0), count - 1)) if count else None
-        space = parent.space_at(position)
-        indent = parent.indent_after(space)
-        style = _style_like(neighbour, parent.style, starts_line="\n" in space)
-        self._put(path, _new_item(self._spread(value, style, indent), indent))
+    def _add(self, path: Keys, value: Json) -> _Item:
+        parent = self._parent(path)
+        item = parent.put(path[-1], self._budget)
+        neighbour = (
+            parent.contents.value(max(item.position - 1, 0)) if parent.contents.count else None
+        )
+        style = parent.style.like(neighbour, item.starts_line())
+        item.set_value(style.write(value, item.new_line, self._budget))
+        return item
 
     def _replace(self, path: Keys, value: Json) -> None:
         item = self._find(path)
         style = self._parent(path).style if path else self._style
-        old = item.child.span
-        if _has_children(old):
-            style = item.open(style, self._budget).style
-        new = self._spread(value, _style_like(old, style, item.starts_line()), item.indent)
-        item.child, item.opened = item.child._replace(span=new), None
+        if _has_children(item.child.span):
+            style = self._open(item, style).style
+        style = style.like(item.child.span, item.starts_line())
+        item.set_value(style.write(value, item.new_line, self._budget))
 
-    def _spread(self, value: Json, style: Style, indent: str) -> Span:
-        return _new_span(spread(write_text(value), style, indent, self._budget))
-
-    def _copy(self, path: Keys) -> Item:
-        """The value with the comments inside it, but not those around it."""
-        item = self._find(path)
-        text = item.value_text(self._budget)
+    def _copy(self, source: Keys, path: Keys) -> None:
+        """A copy has the comments inside the value, but not those around it."""
+        original = self._find(source)
+        text = self._value_text(original)
         self._budget.spend(len(text))
-        if item.child.span.is_lines:
+        if original.child.span.is_lines:
             lines = filter(None, (line.strip(" \t\r") for line in text.split("\n")))
             text = f"[{self._style.comma.join(lines)}]"
-        return _new_item(_new_span(text), item.indent)
+        item = self._parent(path).put(path[-1], self._budget) if path else self._root
+        item.set_value(Shift(original.new_line, item.new_line, self._budget).text(text))
 
-    def _put(self, path: Keys, item: Item) -> None:
-        parent = self._parent(path) if path else None
-        notes = [note for note in item.child.before.notes if note.is_owned]
-        colon, label = _after_key(item.child.label), ""
-        if parent and parent.span.is_object():
-            label = write_text(path[-1]) + (colon or parent.style.spaced_like(parent.span).colon)
-        else:  # the comments between its key and value go above it
-            new_line = self._style.line_end + item.indent
-            self._budget.spend(len(comments_in(colon)) * len(item.indent))
-            notes += [Note("", comment, new_line, is_owned=True) for comment in comments_in(colon)]
-        space = parent.space_at(parent.position_for(path[-1])) if parent else "\n"
-        item.child = item.child._replace(before=Gap(space=space, notes=tuple(notes)), label=label)
-        if parent:
-            self._budget.spend(len(space))
-            parent.put(path[-1], item)
-        else:
-            self._root = item
-
-    def _find(self, path: Keys) -> Item:
+    def _find(self, path: Keys) -> _Item:
         return self._parent(path).find(path[-1]) if path else self._root
 
-    def _parent(self, path: Keys) -> Editable:
-        parent = self._root.open(self._style, self._budget)
+    def _parent(self, path: Keys) -> _Opened:
+        parent = self._open(self._root, self._style)
         for key in path[:-1]:
-            parent = parent.find(key).open(parent.style, self._budget)
+            parent = self._open(parent.find(key), parent.style)
         return parent
 
+    def _open(self, item: _Item, style: _Style) -> _Opened:
+        if item.opened is None:
+            self._budget.layout.spend(costs.EDITED.of())
+            item.opened = _Opened(item, style)
+        return item.opened
 
-def _style_like(model: Span | None, style: Style, starts_line: bool) -> Style:
-    """A new container is on one line if its model is, or if it has none and shares its line."""
-    if model is None or not _has_children(model):
-        return style if starts_line else style._replace(step=None)
-    style = style.spaced_like(model)
-    is_spread = model.source.text.find("\n", model.start, model.end) >= 0
-    return style if is_spread and not model.is_lines else style._replace(step=None)
+    def _value_text(self, item: _Item) -> str:
+        if (opened := item.opened) is None:
+            return item.child.span.text()
+        span, new_line = opened.span, opened.new_line
+        items = dict.fromkeys(opened.runs(), True)
+        container = opened.contents.container(dict(self._children(opened.gone, items)))
+        if items and not (opened.contents.count or span.is_lines):
+            # The container was empty, so its first child decides whether it spreads over lines.
+            opening, closing = next(iter(items)).child.before.space, container.closing or new_line
+            if "\n" in opening:
+                container = container._replace(opening=opening, closing=closing)
+        brackets = "" if span.is_lines else "{}" if span.is_object() else "[]"
+        writer = Writer([container], items, brackets, new_line, self.comments)
+        for each in items:
+            writer.add(each, each.shift.text(self._value_text(each)))
+        return as_string(writer.text())
+
+    def _children(
+        self, gone: list[_Item], staying: Collection[_Item]
+    ) -> Iterator[tuple[Hashable, Child]]:
+        """The items that stay and those that have gone, in order, as the writer is to see them."""
+        space = ""  # A blank line before an item that has gone passes on to the next one.
+        for item in sorted([*gone, *staying], key=lambda item: item.position):
+            before = item.child.before
+            space = max(before.space, space, key=lambda space: space.count("\n"))
+            if item in staying:
+                before = before._replace(space=space, comments=item.shift.comments(before.comments))
+                space = ""
+            else:
+                before = Gap(comments=tuple(self._left_behind(item)))
+            yield item, item.child._replace(before=before)
+
+    def _left_behind(self, item: _Item) -> Iterator[Comment]:
+        """The comments that stay where an item was, all of which are now detached.
+
+        A move takes the item's own comments along. A removal takes only those on its own lines.
+        """
+        before, _, _, after = item.child
+        yield from (comment for comment in before.comments if not comment.is_leading)
+        own = list(before.leading)
+        while own and "\n" not in own[-1].text + own[-1].space_after:
+            own.pop()
+        if "\n" in after.trailing.rstrip():
+            own += _on_lines(after.trailing, item.new_line)
+        for comment in () if item.has_moved else own:
+            self.comments.notice = (
+                f"The patch left the comment {quote(comment.text)} without its value"
+            )
+            yield comment._replace(is_leading=False)
 
 
 def _has_children(span: Span) -> bool:
     return span.end - span.start > len("[]") and span.source.code[span.start] in "[{"
 
 
-def _new_span(text: str) -> Span:
-    code = blank_comments(text, "The value") if "/" in text else text
-    return Span(Source(text, code), 0, len(text))
-
-
-def _new_item(span: Span, indent: str) -> Item:
-    return Item(Child(Gap(space="\n"), "", span, Gap()), indent)
-
-
-def _after_key(label: str) -> str:
-    key = _KEY.match(label)
-    return label[key.end() :] if key else ""
+def _on_lines(text: str, new_line: str) -> tuple[Comment, ...]:
+    """The comments in a text, as leading comments that each have a line to themselves."""
+    return tuple(Comment(new_line, comment, new_line, True) for comment in comments_in(text))

@@ -1,5 +1,6 @@
-"""The tokens that both the reader and the scanner must recognise."""
+"""The tokens that the reader and the scanner both recognise, and searches for comments."""
 
+import re
 from typing import Final
 
 WHITESPACE: Final = " \t\r\n"
@@ -7,3 +8,25 @@ BOM: Final = "\ufeff"
 
 STRING: Final = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 COMMENT: Final = r"//[^\r\n]*|/\*[^*]*\*+(?:[^/*][^*]*\*+)*/"
+
+# Strings are matched too, so that a search passes over whatever looks like a comment in them.
+_STRING_OR_COMMENT = f"{STRING}|({COMMENT})"
+
+
+def comments_in(text: str) -> list[str]:
+    return list(filter(None, re.findall(_STRING_OR_COMMENT, text))) if "/" in text else []
+
+
+def comment_lines(text: str) -> list[str]:
+    """What a text's comments say, line by line and without indentation."""
+    return [line.strip() for comment in comments_in(text) for line in comment.split("\n")]
+
+
+def without_comments(text: str) -> str:
+    return re.sub(_STRING_OR_COMMENT, lambda token: "" if token[1] else token[0], text)
+
+
+def ends_in_line_comment(text: str) -> bool:
+    """Whether a `//` comment would swallow anything that followed the text on its line."""
+    found = comments_in(text)
+    return bool(found) and found[-1].startswith("//") and text.endswith(found[-1])

@@ -1,23 +1,28 @@
-"""Values and results to compact JSON."""
+"""Writing values and results as compact JSON.
+
+orjson is imported where it is used. It is slow to load, and the git driver seldom writes a value.
+"""
 
 import os
 from json import JSONEncoder
-
-import orjson
 
 from agent_tools.core.values import Number
 
 
 def write(value: object) -> bytes:
+    import orjson
+
     try:
-        # Copied, because orjson's own result holds on to kilobytes however short it is.
+        # The result is copied, because orjson's own holds on to kilobytes however short it is.
         return bytes(memoryview(orjson.dumps(value, default=orjson.Fragment)))
     except orjson.JSONEncodeError:
         return _write_with_surrogates(value)
 
 
-def verbatim(text: bytes) -> orjson.Fragment:
+def verbatim(text: bytes) -> object:
     """JSON text as a part of a result, which `write` copies as it stands."""
+    import orjson
+
     return orjson.Fragment(text)
 
 
@@ -42,6 +47,6 @@ def _write_with_surrogates(value: object) -> bytes:
     )
     template = encoder.encode(value).encode("utf-8", "backslashreplace")
     slot = f'"{stand_in}"'.encode()
-    if template.count(slot) > len(texts):  # the value holds this very string: draw again
+    if template.count(slot) > len(texts):  # The value holds that very string, so draw again.
         return _write_with_surrogates(value)
     return template.replace(b"%", b"%%").replace(slot, b"%s") % tuple(texts)
