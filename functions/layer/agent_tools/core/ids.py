@@ -76,8 +76,9 @@ def _trades_labels(base: _Records, side: _Records, id_member: str) -> bool:
 
     A label is a string under a member that tells the records apart, as a title does.
     """
-    first = next(iter(base.values()), {})
-    traded, kept = set(), set()
+    first: dict[str, Json] = next(iter(base.values()), {})
+    traded: set[Hashable] = set()
+    kept: set[Hashable] = set()
     for member, value in first.items():
         if isinstance(value, str) and member != id_member:
             was, now = (_names_by_label(member, records) for records in (base, side))

@@ -12,6 +12,9 @@ Items: TypeAlias = Sequence[Hashable]
 Pairs: TypeAlias = list[tuple[int, int]]
 """Items that match, each by its index in the old sequence and in the new one."""
 
+_Runs: TypeAlias = "tuple[range, int, _Runs] | None"
+"""A linked list: matching indices of the old sequence, their shift in the new one, and the rest."""
+
 
 class Gap(NamedTuple):
     """A stretch of the old sequence, and the stretch of the new one that takes its place."""
@@ -76,38 +79,34 @@ def find_anchors(origins: Sequence[int | None]) -> Pairs:
 
 
 def _matches(old: Items, new: Items, effort: Effort) -> Pairs:
-    # rounds[d][i] is how far into `old` d edits can reach when i of them are removals.
-    rounds: list[list[int]] = []
-    old_size, new_size = len(old), len(new)
+    """Myers' search. Each round allows one more edit, until some path reaches both ends.
+
+    A path is how far it got into `old`, and its runs of matches, from the last to the first.
+    """
+    paths: list[tuple[int, _Runs]] = [(0, None)]
     while old:
-        edits = len(rounds)
-        reach: list[int] = []
-        for removals in range(edits + 1):
-            x = start = _step(rounds[-1], removals)[0] if rounds else 0
-            y = x + edits - 2 * removals
-            while x < old_size and y < new_size and old[x] == new[y]:
+        edits = len(paths) - 1
+        for removals, (start, runs) in enumerate(paths):
+            x, y = start, start + edits - 2 * removals
+            while x < len(old) and y < len(new) and old[x] == new[y]:
                 x, y = x + 1, y + 1
-            if x >= old_size and y >= new_size:
-                return _trace_back(rounds, removals, x)
-            reach.append(x)
+            if x > start:
+                runs = (range(start, x), y - x, runs)
+                paths[removals] = x, runs
+            if x >= len(old) and y >= len(new):
+                return _pairs_in(runs)
             if not effort.affords(costs.SEARCH.each * (1 + x - start)):
                 return []
-        rounds.append(reach)
+        # The next edit is an insertion, or a removal if that gets further.
+        removed = [(x + 1, runs) for x, runs in paths]
+        best = (a if a[0] > b[0] else b for a, b in zip(removed, paths[1:], strict=False))
+        paths = [paths[0], *best, removed[-1]]
     return []
 
 
-def _step(previous: list[int], removals: int) -> tuple[int, int]:
-    """The best start after one more edit, and the removals made before that edit."""
-    if removals == 0 or (removals < len(previous) and previous[removals - 1] < previous[removals]):
-        return previous[removals], removals
-    return previous[removals - 1] + 1, removals - 1
-
-
-def _trace_back(rounds: list[list[int]], removals: int, end: int) -> Pairs:
-    matches: Pairs = []
-    for edits in range(len(rounds), -1, -1):
-        shift = edits - 2 * removals
-        start, removals = _step(rounds[edits - 1], removals) if edits else (0, 0)
-        matches += ((x, x + shift) for x in range(end - 1, start - 1, -1))
-        end = rounds[edits - 1][removals] if edits else 0
-    return matches[::-1]
+def _pairs_in(runs: _Runs) -> Pairs:
+    pairs: Pairs = []
+    while runs:
+        run, shift, runs = runs
+        pairs += ((x, x + shift) for x in reversed(run))
+    return pairs[::-1]

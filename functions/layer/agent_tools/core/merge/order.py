@@ -8,6 +8,7 @@ or at the start or the end if it stood there.
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
+from itertools import groupby
 from typing import Any, TypeAlias, cast
 
 from agent_tools.core.merge.tree import Children, Key, Matched, Sides
@@ -53,7 +54,7 @@ def merge_order(base: Iterable[Key], sides: Collection[Iterable[Key]]) -> tuple[
 
 
 def sorted_by(versions: Sequence[Sequence[Any]]) -> Callable[[Any], Any] | None:
-    """The sort key under which every version is in order, if all hold strings or all integers."""
+    """The sort key under which every version is in order. They hold only strings and numbers."""
     types = set().union(*(map(type, version) for version in versions))
     with suppress(InvalidOperation):  # an exponent of over 18 digits
         for collation in _COLLATIONS[types.pop()] if len(types) == 1 else ():
@@ -68,6 +69,16 @@ def keep_sorted(members: Matched) -> None:
         return
     if collation := sorted_by([list(keys) for keys in (members.base, *members.sides.values())]):
         members.keys = sorted(members.keys, key=collation)
+
+
+def sort_between_stretches(keys: Keys, ranks: Mapping[Key, Any]) -> Keys:
+    """Sorts keys by their ranks. A conflict has no rank, so nothing passes it."""
+    runs = groupby(keys, ranks.__contains__)
+    return [
+        key
+        for ranked, run in runs
+        for key in (sorted(run, key=ranks.__getitem__) if ranked else run)
+    ]
 
 
 def _appended(original: Keys, orders: list[Keys]) -> Keys | None:

@@ -25,8 +25,6 @@ _MOST_POSITIONS = 2_500_000
 _POSITIONS_FOR_A_STATE = 20
 _TANGLED = "Their paths take too much work to match. Send fewer, or with fewer wildcards."
 
-_STRETCH = re.compile(r"\d+:\d+")
-
 
 class State:
     """The rules that match at one place, and those that may still match further in."""
@@ -151,7 +149,12 @@ def _values_at(
         return
     wanted, rest = tokens[0], tokens[1:]
     rule = rules.rule_for(value)
-    if rule and rule.kind in ("sequence", "ordered") and not rest and _STRETCH.fullmatch(wanted):
+    if (
+        rule
+        and rule.kind in ("sequence", "ordered")
+        and not rest
+        and re.fullmatch(r"\d+:\d+", wanted)
+    ):
         yield value  # a rule such as left can name a stretch, as its conflict does
     if isinstance(value, dict) and wanted != "*":
         value = {wanted: value[wanted]} if wanted in value else {}

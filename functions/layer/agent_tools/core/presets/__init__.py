@@ -1,8 +1,8 @@
 """Presets: what is known about a format, as a file of ordinary rules in this folder."""
 
 import json
+import os
 from functools import cache
-from pathlib import Path
 from typing import Final, Literal, TypeAlias
 
 from agent_tools.core.merge.rule import Rule
@@ -24,5 +24,7 @@ FILES_OF: Final[dict[Preset, str]] = {
 def preset_rules(preset: Preset | None) -> tuple[Rule, ...]:
     if preset is None:
         return ()
-    rules = json.loads(Path(__file__).with_name(f"{preset}.json").read_bytes())
-    return tuple(read_rule(rule)._replace(serves_many=True) for rule in rules)
+    # pathlib would add several milliseconds to each start of the git driver.
+    path = os.path.join(os.path.dirname(__file__), f"{preset}.json")  # noqa: PTH118, PTH120
+    with open(path, "rb") as file:  # noqa: PTH123
+        return tuple(read_rule(rule)._replace(serves_many=True) for rule in json.load(file))

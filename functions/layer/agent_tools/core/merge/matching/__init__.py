@@ -5,14 +5,15 @@ is, so the first of these five steps that fits all of its versions decides how i
 
 1. Elements with an evident id match by it. Insertions in one place all stay.
 2. Sorted strings are a set.
-3. Records without an id match by their strings, where those tell them apart.
+3. Records without an id match by their strings, where those tell them apart. Otherwise an edited
+   record must be like its original, and stand in its place.
 4. If every side only overwrote slots, the array merges slot by slot.
 5. Anything else merges as lines do, by diff3. Edits that touch are a conflict, unless they change
    neighbouring lines or records.
 
-All five then take the same three stages, and differ only in their `Style` and their names:
+All five then take the same three stages, and differ only in their `Style`:
 
-    name the elements  ->  align each side with base  ->  interleave the sides' hunks
+    choose the style   ->  align each side with base  ->  interleave the sides' hunks
     (this module)          (alignment.py)                 (diff3.py)
 
 The result is a key for each element that is the same in every input, and the order of those keys.
@@ -22,12 +23,12 @@ A record without an id whose strings one side changed may be another record: ali
 bob's in its place. So its pair is only a guess. A guess may say where the record stands, but if
 another side edited the record too, that is a conflict.
 
-Nothing here looks at the merged values. Whether they are still distinct, or still rise, is for the
-checks to find out.
+Nothing here looks at the merged values. Whether they are still distinct, or in the order that
+a side chose, is for the checks to find out.
 """
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import chain
 from typing import Any, TypeAlias
 
 from agent_tools.core.ids import FIXED_IDS, evident_ids
@@ -42,7 +43,13 @@ from agent_tools.core.merge.matching.alignment import (
     strings_of,
 )
 from agent_tools.core.merge.matching.diff3 import BY_NAME, Diff3, Style
-from agent_tools.core.merge.order import Keys, match_members, merge_order, sorted_by
+from agent_tools.core.merge.order import (
+    Keys,
+    match_members,
+    merge_order,
+    sort_between_stretches,
+    sorted_by,
+)
 from agent_tools.core.merge.rule import CannotApplyError, CollisionError, Rule, as_arrays
 from agent_tools.core.merge.tree import Matched, Sides, Stretch
 from agent_tools.core.values import ABSENT, MaybeJson
@@ -64,16 +71,16 @@ def match_sequence(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) ->
     old, *news = versions = read_versions(arrays, effort)
     ids = evident_ids(arrays)
     style = _style_without_ids(rule, arrays, versions) if ids is None else Style.IDS
-    if style in BY_NAME:
-        for version, names in zip(versions, ids.values if ids else arrays, strict=True):
-            version.names = names
+    for number, version in enumerate(versions if style in BY_NAME else ()):
+        version.names = ids.values[number] if ids else version.elements
 
     for new in news:
         align(old, new, effort)
         if style is Style.SLOTS:
             prefer_slots(old, new)
     if ids is None or ids.member not in FIXED_IDS:
-        # With a key or a name, a new one matters as a rename only if another side removed it.
+        # A key or a name can be edited. That matters only if every side lost the old one, since
+        # the renamed record would then outlive another side's removal.
         kept = set().union(*(new.keys for new in news)) if ids else set()
         for new in news:
             pair_edited(old, new, news, kept, anywhere=style in (Style.IDS, Style.RECORDS))
@@ -114,7 +121,8 @@ def _style_without_ids(rule: Rule, arrays: _Arrays, versions: list[Version]) -> 
             return Style.LINES
         only_grew = all(set(array).issuperset(base) for array in arrays)
         is_long = len(base) >= (_FEWEST_IN_A_GROWING_SET if only_grew else _FEWEST_IN_A_SET)
-        if is_long and no_repeats and sorted_by(arrays) and rule.kind != "ordered":
+        is_set = rule.unordered or (is_long and rule.kind != "ordered" and sorted_by(arrays))
+        if is_set and no_repeats:
             return Style.SET
     may_be_slots = len(set(map(len, arrays))) == 1 and not rule.unordered
     # A row is a record if it has strings. Records that repeat, or that have no strings, can only
@@ -136,15 +144,7 @@ def _in_order_of_names(keys: Keys, versions: list[Version], style: Style, rule: 
     stretches = (key for key in keys if isinstance(key, Stretch))
     stretch_of = {key: each for each in stretches for run in each.keys.values() for key in run}
     order = list(dict.fromkeys(stretch_of.get(key, key) for key in order))
-    if style not in BY_NAME or not (rank := sorted_by([each.names for each in versions])):
-        return order
-    # The names are sorted in every input, so they stay sorted between the conflicts.
-    name_of = {
-        key: name for each in versions for key, name in zip(each.keys, each.names, strict=True)
-    }
-    runs = groupby(order, lambda key: key if isinstance(key, Stretch) else None)
-    return [
-        key
-        for stretch, run in runs
-        for key in (run if stretch else sorted(run, key=lambda key: rank(name_of[key])))
-    ]
+    if style in BY_NAME and (rank := sorted_by([each.names for each in versions])):
+        named = (zip(each.keys, each.names, strict=True) for each in versions)
+        return sort_between_stretches(order, {key: rank(name) for key, name in chain(*named)})
+    return order

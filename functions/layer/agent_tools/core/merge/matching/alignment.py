@@ -30,7 +30,7 @@ class Version:
         self.contents = contents
         """Equal elements have equal contents, which are quick to compare."""
         self.names: Sequence[Any] = contents
-        """What each element is known by: its id, its strings, or else its whole content."""
+        """What each element is known by: its id, its string in a set, or else its content."""
         self.keys: Keys = list(range(len(elements)))
         """Each element's index in base. A new element has None, until diff3 gives it a key."""
         self.guesses: set[int] = set()
@@ -82,7 +82,7 @@ def places_of_unique(names: Names) -> dict[Hashable, int]:
 def _search(old: Names, new: Names, effort: Effort) -> Pairs:
     """A longest common subsequence, for work in line with the length of the arrays.
 
-    If that finds none, but three slots in four are as they were, the others were overwritten.
+    If the search gives up, but three slots in four are as they were, the rest were overwritten.
     """
     allowed = min(costs.SHORT_SEARCH.of(len(old) + len(new)), costs.LONGEST_SEARCH)
     search = Effort(allowed)
@@ -96,10 +96,15 @@ def _search(old: Names, new: Names, effort: Effort) -> Pairs:
 
 
 def prefer_slots(base: Version, side: Version) -> None:
-    """Takes a side to have overwritten slots, unless it reordered them or a shift pairs more."""
+    """Takes a side to have overwritten slots, unless a shift pairs more of its elements.
+
+    If it only reordered the elements, a repeated one may be in its old slot by chance.
+    """
     slots = set(_equal_slots(base.contents, side.contents))
-    is_reorder = Counter(base.contents) == Counter(side.contents)
-    if len(slots) >= len(find_anchors(side.keys)) and not is_reorder:
+    anchors = find_anchors(side.keys)
+    has_moves = len(anchors) < len(side.keys) - side.keys.count(None)
+    is_reorder = has_moves and Counter(base.contents) == Counter(side.contents)
+    if len(slots) >= len(anchors) and not (is_reorder and None in side.keys):
         side.keys = [slot if slot in slots else None for slot in base.keys]
 
 

@@ -2,13 +2,20 @@
 
 A *hunk* is what one side did in one place. Its *reach* is the part of base that it concerns, in
 half steps: 2n is the gap before element n, and 2n + 1 is that element. Hunks whose reaches overlap
-form a *region*. So whether two edits that touch get in each other's way depends only on whether
-one of them reaches into the gap between them.
+form a *region*. A region with the hunks of one side is taken from that side. One with the hunks of
+several is a conflict, unless they agree.
+
+Two edits that touch share a gap, so they are in one region if both reach into it. A hunk reaches
+into the gaps at its ends, unless it plainly changes only its own lines, records or slots.
+
+    base   a   b   c          left's hunk reaches from 2 to 4, or is only 3 if these are lines
+    left   a   x   c          right's hunk is at 4
+    right  a   b y c          so words conflict, and lines merge as a x y c
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping
-from enum import Enum, auto
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from enum import Enum
 from itertools import chain
 from typing import NamedTuple
 
@@ -18,23 +25,22 @@ from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.tree import Key, Source, Stretch
 from agent_tools.core.subsequence import Gap, find_anchors, gaps_between
 
-
-class Style(Enum):
-    """What an array is taken to be."""
-
-    IDS = auto()
-    SET = auto()
-    RECORDS = auto()
-    SLOTS = auto()
-    LINES = auto()
-    PLAIN = auto()
-
+Style = Enum("Style", ["IDS", "SET", "RECORDS", "SLOTS", "LINES", "PLAIN"])
+"""What an array is taken to be. The first four are the first four steps of the matching."""
 
 BY_NAME = (Style.IDS, Style.SET)
-"""In these styles an element's name says all, and its neighbours say nothing."""
+"""The styles in which an element's name says all, and its neighbours say nothing."""
 
 
-class Hunk(NamedTuple):
+class _New(NamedTuple):
+    """The key of an element that base lacks. Sides that added the same element share it."""
+
+    name: Hashable
+    content: Hashable
+    place: tuple[int, int] | None
+
+
+class _Hunk(NamedTuple):
     first: int
     last: int
     side: str
@@ -42,18 +48,17 @@ class Hunk(NamedTuple):
     """How many more elements the side has here than base has."""
 
 
-class Region(NamedTuple):
-    ranges: dict[Source, range]
-    """Where it is in base, and in each side."""
-    runs: dict[str, Keys]
-    """The keys that stand here in each side that has a hunk in it."""
-
-    @property
-    def old(self) -> range:
-        return self.ranges[None]
-
-    def all_keys(self) -> set[Key]:
-        return set(self.old).union(*self.runs.values())
+class _Region:
+    def __init__(
+        self, ranges: dict[Source, range], versions: Mapping[Source, Version], sides: Iterable[str]
+    ) -> None:
+        """`ranges` says where the region is in each input, and `sides` have hunks in it."""
+        self.ranges = ranges
+        self.old = ranges[None]
+        self.keys = {name: versions[name].keys[at.start : at.stop] for name, at in ranges.items()}
+        self.runs = {side: self.keys[side] for side in sides}
+        self.held = set(self.old).union(*self.runs.values())
+        """The keys that any input has in this region."""
 
 
 class Diff3:
@@ -62,71 +67,77 @@ class Diff3:
     ) -> None:
         self._base = base
         self._sides = sides
+        self._versions: dict[Source, Version] = {None: base}
+        self._versions.update(sides.items())
         self._style = style
         self._rule = rule
         self._keeps_all = rule.unordered or (style in BY_NAME and rule.kind != "ordered")
         """Whether different insertions in one place all stay."""
         self._moved: dict[str, set[int]] = {}
         """The keys that each side took to another place."""
-        self._written: defaultdict[Key, set[Hashable]] = defaultdict(set)
-        """What the sides wrote under the key of each new or edited element."""
-        added = (
+        self._twins = _in_several(
             {content for content, key in zip(side.contents, side.keys, strict=True) if key is None}
             for side in sides.values()
         )
-        self._twins = {content for content, count in Counter(chain(*added)).items() if count > 1}
         """The contents that several sides added."""
 
     def merge(self) -> Keys:
-        """The result's keys, removed ones included, with a `Stretch` in place of each conflict."""
-        regions = list(self._regions(sorted(chain(*map(self._hunks, self._sides)))))
+        """Gives the sides' new elements their keys, and returns the order of the result.
+
+        The order includes the keys that a side removed, and has a `Stretch` for each conflict.
+        """
+        hunks = sorted(chain(*map(self._hunks, self._sides)))
         moved = set().union(*self._moved.values())
+        line_end = "\n" if self._style is Style.LINES else None
         order: Keys = []
         position = 0
-        for region, is_conflict in self._judged(regions, moved):
+        for region, is_conflict in self._judged(list(self._regions(hunks)), moved):
             order += range(position, region.old.start)
             position = region.old.stop
             if is_conflict:
-                order.append(self._stretch(region))
+                order.append(Stretch(region.ranges, region.keys, None, line_end))
                 continue
-            held = set().union(*region.runs.values())
-            order += [key for key in region.old if key not in held and key not in moved]
+            order += sorted(region.held.difference(moved, *region.runs.values()))
             for side, run in region.runs.items():
                 order += [key for key in run if key not in moved or key in self._moved[side]]
         return list(dict.fromkeys([*order, *self._base.keys[position:]]))
 
-    def _hunks(self, name: str) -> Iterator[Hunk]:
+    def _hunks(self, name: str) -> Iterator[_Hunk]:
         base, side = self._base, self._sides[name]
+
+        def hunk(reach: range, stays_inside: bool, growth: int) -> _Hunk:
+            return _Hunk(
+                2 * reach.start + stays_inside, 2 * reach.stop - stays_inside, name, growth
+            )
+
         anchors = find_anchors(side.keys)
-        if self._style is Style.SLOTS:  # a shifted stretch is then one hunk
+        if self._style is Style.SLOTS:  # slots that a side shifted are then one hunk
             anchors = [(origin, index) for origin, index in anchors if origin == index]
-        self._moved[name] = set(side.keys) - {None, *(origin for origin, _ in anchors)}
-        inset = self._style is not Style.PLAIN or self._rule.unordered
+        self._moved[name] = set(side.keys) - {None, *dict(anchors)}
         for origin, index in anchors:
             if base.contents[origin] != side.contents[index]:
-                yield Hunk(2 * origin + inset, 2 * origin + 2 - inset, name, 0)
+                yield hunk(range(origin, origin + 1), self._style is not Style.PLAIN, 0)
 
+        # A new element that stands once is the same element in any other side that has it. Any
+        # other is the same only in the same place, and so are all lines and slots.
+        unique = places_of_unique(side.names).keys() - base.names
+        if self._style in (Style.SLOTS, Style.LINES):
+            unique = set()
         gaps = list(gaps_between(anchors, len(base.keys), len(side.keys)))
-        # A new element that stands once is the same element in any other side that has it.
-        own = places_of_unique(side.names).keys() - base.names
-        for number, gap in enumerate(gaps):
-            floor = gaps[number - 1].old.stop if number else 0
-            ceiling = gaps[number + 1].old.start if number + 1 < len(gaps) else len(base.keys)
-            slide = self._slide(side, gap, floor, ceiling)
-            for old, new in self._parts(side, gap) if slide == gap.old else [gap]:
+        floors = [0, *(gap.old.stop for gap in gaps)]
+        ceilings = [*(gap.old.start for gap in gaps[1:]), len(base.keys)]
+        for gap, floor, ceiling in zip(gaps, floors, ceilings, strict=False):
+            reach = self._slide(side, gap, floor, ceiling)
+            for old, new in self._parts(side, gap) if reach == gap.old else [gap]:
                 for offset, index in enumerate(new):
                     if side.keys[index] is None:
                         label = side.names[index]
-                        is_named = label in own and self._style not in (Style.SLOTS, Style.LINES)
-                        side.keys[index] = (label,) if is_named else (label, old.start, offset)
-                inset = slide == gap.old and self._keeps_to_itself(side, old, new)
-                reach = old if slide == gap.old else slide
-                yield Hunk(
-                    2 * reach.start + inset, 2 * reach.stop - inset, name, len(new) - len(old)
-                )
-        for key, content in zip(side.keys, side.contents, strict=True):
-            if not isinstance(key, int) or content != base.contents[key]:
-                self._written[key].add(content)
+                        place = None if label in unique else (old.start, offset)
+                        side.keys[index] = _New(label, side.contents[index], place)
+                if reach == gap.old:
+                    yield hunk(old, self._stays_inside(side, old, new), len(new) - len(old))
+                else:
+                    yield hunk(reach, False, len(new) - len(old))
 
     def _slide(self, side: Version, gap: Gap, floor: int, ceiling: int) -> range:
         """The part of base where a gap could as well be: any `a` of `aaa` may be the one gone."""
@@ -148,7 +159,7 @@ class Diff3:
             return [Gap(old[n : n + 1], new[n : n + 1]) for n in range(len(old))]
         return [gap]
 
-    def _keeps_to_itself(self, side: Version, old: range, new: range) -> bool:
+    def _stays_inside(self, side: Version, old: range, new: range) -> bool:
         """Whether a hunk leaves the gaps at its two ends to the edits of other sides."""
         if not old or self._rule.kind == "ordered" or self._style in BY_NAME:
             return False
@@ -162,107 +173,91 @@ class Diff3:
             return len(old) - len(new) in (0, 1) and was.endswith("\n") == now.endswith("\n")
         return self._rule.unordered or (self._style is Style.RECORDS and len(old) >= len(new))
 
-    def _regions(self, hunks: list[Hunk]) -> Iterator[Region]:
+    def _regions(self, hunks: list[_Hunk]) -> Iterator[_Region]:
         shifts = dict.fromkeys(self._sides, 0)
         growths: Counter[str] = Counter()
-        for number, hunk in enumerate(hunks, 1):
+        for following, hunk in enumerate(hunks, 1):
             if not growths:
                 first, last = hunk.first, hunk.last
             growths[hunk.side] += hunk.growth
             last = max(last, hunk.last)
-            if number == len(hunks) or hunks[number].first > last:
+            if following == len(hunks) or hunks[following].first > last:
                 old = range(first // 2, (last + 1) // 2)
                 ranges: dict[Source, range] = {None: old}
                 for side, shift in shifts.items():
                     shifts[side] += growths[side]
                     ranges[side] = range(old.start + shift, old.stop + shifts[side])
-                yield Region(
-                    ranges, {s: self._run(s, ranges[s]) for s in self._sides if s in growths}
-                )
-                growths = Counter()
+                yield _Region(ranges, self._versions, (side for side in shifts if side in growths))
+                growths.clear()
 
-    def _run(self, source: Source, indices: range) -> Keys:
-        return (self._base if source is None else self._sides[source]).keys[
-            indices.start : indices.stop
-        ]
-
-    def _judged(self, regions: list[Region], moved: set[int]) -> Iterator[tuple[Region, bool]]:
+    def _judged(self, regions: list[_Region], moved: set[int]) -> Iterator[tuple[_Region, bool]]:
         """Each region, and whether it is a conflict.
 
         An element can be in several regions, as when it moved. A conflict that holds such an
-        element grows over all of them, so that whichever side is taken, it stands once.
+        element grows over all of them, so that whichever side is taken, the element stands once.
         """
-        keys = [region.all_keys() for region in regions]
-        last_with = {key: number for number, held in enumerate(keys) for key in held}
-        counts = Counter(chain(*keys))
+        counts = Counter(chain(*(region.held for region in regions)))
+        last_with = {key: number for number, region in enumerate(regions) for key in region.held}
         disputed = self._disputed(counts, moved)
-        start = end = 0
-        for number, held in enumerate(keys):
-            end = max([end, number, *map(last_with.__getitem__, held)])
+        linked: list[tuple[_Region, bool]] = []
+        end = 0
+        for number, region in enumerate(regions):
+            linked.append((region, self._collides(region) or not disputed.isdisjoint(region.held)))
+            end = max([end, *(last_with[key] for key in region.held)])
             if end > number:
                 continue
-            linked = range(start, number + 1)
-            start = number + 1
-            collides = {
-                n: self._collides(regions[n]) or not disputed.isdisjoint(keys[n]) for n in linked
-            }
-            if any(counts[key] > 1 for n in linked if collides[n] for key in keys[n]):
-                yield self._joined(regions[linked.start], regions[number]), True
-            else:
-                yield from ((regions[n], collides[n]) for n in linked)
+            if any(counts[key] > 1 for each, conflicts in linked if conflicts for key in each.held):
+                starts = linked[0][0].ranges
+                ranges = {
+                    name: range(starts[name].start, at.stop) for name, at in region.ranges.items()
+                }
+                linked = [(_Region(ranges, self._versions, ()), True)]
+            yield from linked
+            linked = []
 
     def _disputed(self, counts: Counter[Key], moved: set[int]) -> set[Key]:
         """The elements on which the sides disagree, wherever their hunks are."""
-        guesses = set().union(*(side.guesses for side in self._sides.values()))
-        disputed = {
-            key
-            for key, contents in self._written.items()
-            if len(contents) > 1 and (key in guesses or not isinstance(key, int))
+        sides = self._sides.values()
+        guesses = set().union(*(side.guesses for side in sides))
+        # Two edits can merge only under a key that is sure.
+        edits = {
+            (key, content)
+            for side in sides
+            for key, content in zip(side.keys, side.contents, strict=True)
+            if key in guesses and content != self._base.contents[key]
         }
+        disputed = _in_several([key] for key, _ in edits)
+        if self._style is Style.IDS:  # different new records cannot have one id
+            new = [key for key in counts if isinstance(key, _New)]
+            taken_twice = _in_several([key.name] for key in new)
+            disputed.update(key for key in new if key.name in taken_twice)
         if not self._keeps_all:
-            # An element may be in the region that it entered and, if base has it, the one it left.
-            disputed.update(
-                key for key, count in counts.items() if count > 1 + isinstance(key, int)
-            )
+            # An element may be in one region that it entered and, if base has it, the one it left.
+            disputed.update(key for key in counts if counts[key] > 1 + isinstance(key, int))
         if self._style is Style.LINES:
             # A line that seems moved may have been written anew, so no removal may take it.
-            disputed.update(*(moved.difference(side.keys) for side in self._sides.values()))
+            disputed.update(*(moved.difference(side.keys) for side in sides))
         return disputed
 
-    def _collides(self, region: Region) -> bool:
+    def _collides(self, region: _Region) -> bool:
         first, *others = runs = region.runs.values()
         if all(run == first for run in others):
             return False
         if not self._keeps_all:
-            # Of records, it is clear which ones each side removed or edited.
+            # Only of records is it clear which ones each side removed, and which it edited.
             only_removals = all(run == sorted(set(run).intersection(region.old)) for run in runs)
             return not (only_removals and self._style in (Style.RECORDS, Style.IDS))
-        # All insertions stay, unless the sides put different things in the place of one element.
         added = {frozenset(key for key in run if not isinstance(key, int)) for run in runs}
         if self._style is Style.IDS:  # a new id is a new record, and no edit of a removed one
             added.discard(frozenset())
-        removals = Counter(
-            chain(
-                *(
-                    set(region.old) - set(run) - self._moved[side]
-                    for side, run in region.runs.items()
-                )
-            )
+        # Different insertions all stay, unless they take the place of one element. Nor may they
+        # share an element without a name, which may be one event or two.
+        removed = (
+            set(region.old) - set(run) - self._moved[side] for side, run in region.runs.items()
         )
-        # A record that two different insertions hold may be one event, or two.
-        overlap = Counter(chain(*({key[0] for key in keys} for keys in added)))
-        is_doubtful = (
-            self._style in (Style.RECORDS, Style.LINES) and max(overlap.values(), default=0) > 1
-        )
-        return len(added) > 1 and (is_doubtful or max(removals.values(), default=0) > 1)
+        names = ({key.name for key in keys} for keys in added if self._style not in BY_NAME)
+        return len(added) > 1 and bool(_in_several(removed) or _in_several(names))
 
-    def _joined(self, first: Region, last: Region) -> Region:
-        ranges = {
-            source: range(span.start, last.ranges[source].stop)
-            for source, span in first.ranges.items()
-        }
-        return Region(ranges, {side: self._run(side, ranges[side]) for side in self._sides})
 
-    def _stretch(self, region: Region) -> Stretch:
-        keys = {source: self._run(source, span) for source, span in region.ranges.items()}
-        return Stretch(region.ranges, keys, None, "\n" if self._style is Style.LINES else None)
+def _in_several(groups: Iterable[Iterable[Key]]) -> set[Key]:
+    return {item for item, count in Counter(chain(*groups)).items() if count > 1}

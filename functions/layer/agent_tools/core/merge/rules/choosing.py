@@ -11,13 +11,12 @@ from agent_tools.core.merge.rule import Kind
 from agent_tools.core.merge.tree import Sides
 from agent_tools.core.values import ABSENT, MaybeJson, Number
 
-_TIME = re.compile(
-    r"""(?P<day> \d{4}-\d\d-\d\d [T ])?
-        (?P<minute> \d\d:\d\d) : (?P<second> \d\d (\.\d+)?)
-        (?P<offset> Z | [+-]\d\d (:?\d\d)?)?
-        (?(offset) (\[ [\w/+-]+ \])? )  # a zone's name, as in RFC 9557""",
-    re.ASCII | re.IGNORECASE | re.VERBOSE,
-)
+# The patterns are compiled on first use, since most merges need neither.
+_TIME = r"""(?aix)
+    (?P<day> \d{4}-\d\d-\d\d [T ])?
+    (?P<minute> \d\d:\d\d) : (?P<second> \d\d (\.\d+)?)
+    (?P<offset> Z | [+-]\d\d (:?\d\d)?)?
+    (?(offset) (\[ [\w/+-]+ \])? )  # a zone's name, as in RFC 9557"""
 _ANY_DAY = "2000-01-01T"
 
 
@@ -32,7 +31,7 @@ class _Time(NamedTuple):
 
 
 def _read_time(text: str) -> _Time | None:
-    match = _TIME.fullmatch(text)
+    match = re.fullmatch(_TIME, text)
     if match is None:
         return None
     day, offset = match["day"], match["offset"]
@@ -67,15 +66,13 @@ def _extreme_text(pick: Callable[..., str], texts: dict[str, str]) -> str | None
     return pick(texts, key=texts.get) if len(set(map(len, texts.values()))) == 1 else None
 
 
-_VERSION = re.compile(
-    r"""(?P<prefix> v | \^ | ~ | >= | )
-        (?P<major> 0|[1-9]\d*)
-        (?: \. (?P<minor> 0|[1-9]\d*))?
-        (?: \. (?P<patch> 0|[1-9]\d*))? (?: \.[x*])*
-        (?: - (?P<prerelease> [0-9A-Za-z.-]+))?
-        (?: \+ [0-9A-Za-z.-]+)?""",
-    re.ASCII | re.VERBOSE,
-)
+_VERSION = r"""(?ax)
+    (?P<prefix> v | \^ | ~ | >= | )
+    (?P<major> 0|[1-9]\d*)
+    (?: \. (?P<minor> 0|[1-9]\d*))?
+    (?: \. (?P<patch> 0|[1-9]\d*))? (?: \.[x*])*
+    (?: - (?P<prerelease> [0-9A-Za-z.-]+))?
+    (?: \+ [0-9A-Za-z.-]+)?"""
 
 
 def _highest_version(base: MaybeJson, sides: Sides) -> str | None:
@@ -98,7 +95,7 @@ def _highest_version(base: MaybeJson, sides: Sides) -> str | None:
 
 
 def _read_version(value: MaybeJson) -> re.Match[str] | None:
-    return _VERSION.fullmatch(value) if isinstance(value, str) else None
+    return re.fullmatch(_VERSION, value) if isinstance(value, str) else None
 
 
 def _series(version: re.Match[str]) -> tuple[str, ...]:

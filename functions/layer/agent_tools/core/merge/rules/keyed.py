@@ -94,7 +94,7 @@ def differ_in_keys(rule: Rule, sides: Sides) -> bool:
 
 def _parts(rule: Rule, value: Any) -> list[Any]:
     """What a value holds at each of the rule's keys, or ABSENT."""
-    parts = []
+    parts: list[MaybeJson] = []
     for tokens in rule.keys:
         try:
             parts.append(pointers.resolve(value, tokens))
