@@ -27,7 +27,7 @@ def list_conflicts(outcome: Outcome, offer_take: bool) -> str:
 
 
 def _lines(conflict: Conflict, adviser: Adviser, offer_take: bool) -> Iterator[str]:
-    path = conflict.place.path()
+    path = conflict.path
     yield ""
     yield path or "(the whole document)"
     for name, value in {"base": conflict.base, **conflict.sides}.items():

@@ -41,15 +41,9 @@ SPLICES: Final         = Cost(0, 10)      # splices of all sides
 OVERLAP: Final         = Cost(80, 0)      # a cluster of several sides' splices
 REDRAFT: Final         = Cost(100, 2)     # elements of all inputs
 
-# Moves
-SPOTS: Final           = Cost(0, 5)       # places visited in an input
-DESCENT: Final         = Cost(15, 0)      # a container that a side changed
-PAIRING: Final         = Cost(10, 1)      # elements of an array's versions
-HASHING: Final         = Cost(3, 1 / 16)  # bytes of a fingerprint
-MOVE: Final            = Cost(5, 1)       # its depth, for each side
-FOLLOWING: Final       = Cost(40, 4)      # its depth
-OPENING: Final         = Cost(20, 1)      # children of all inputs
-MERGING_AGAIN: Final   = Cost(0, 3)       # values of all inputs
+# Moves and checks
+SIGHTING: Final        = Cost(0, 3)       # values in which a moved one is looked for
+VIEW: Final            = Cost(150, 1 / 60)  # bytes of a trial result, for each side
 
 # Histories
 SCAN: Final            = Cost(0, 1 / 2)   # versions looked through

@@ -6,18 +6,20 @@
 import re
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from agent_tools.core.errors import ToolError
 from agent_tools.core.text.reading import read_text
 from agent_tools.core.text.writing import write_text
-from agent_tools.core.values import Json, Number, canonical_number, identity
+from agent_tools.core.values import Json, MaybeJson, Number, canonical_number, equal, identity
 
 FIXED_IDS: Final = ("id", "_id", "uuid")
 """A record may get another key or name, but one with another of these is another record."""
 
 USUAL_IDS: Final = (*FIXED_IDS, "key", "name")
 
+_MOST_NAMING_STRINGS = 3
 _MAY_BE_A_SCALAR = re.compile(r'".*"|-?[0-9][-+.0-9eE]*|true|false|null')
 
 
@@ -105,6 +107,29 @@ def _ids_under(member: str, array: Iterable[Json]) -> list[str | Number] | None:
             return None
         ids.append(value)
     return ids if len(set(ids)) == len(ids) else None
+
+
+def naming_members(record: MaybeJson) -> list[str]:
+    """The members that may name a record: its usual ids, and then its first few strings."""
+    if not isinstance(record, dict):
+        return []
+    ids = [member for member in USUAL_IDS if isinstance(record.get(member), str | Number)]
+    strings = (name for name, value in record.items() if isinstance(value, str) and name not in ids)
+    return [*ids, *islice(strings, _MOST_NAMING_STRINGS)]
+
+
+def id_of(record: MaybeJson) -> tuple[str, str | Number] | None:
+    """The first usual id that a record has, as its member and its value."""
+    for member in USUAL_IDS if isinstance(record, dict) else ():
+        if isinstance(record, dict) and isinstance(value := record.get(member), str | Number):
+            return member, value
+    return None
+
+
+def is_another_record(old: MaybeJson, new: MaybeJson) -> bool:
+    """Whether two objects have different values for a fixed id."""
+    was, now = id_of(old), id_of(new)
+    return bool(was and now and was[0] == now[0] in FIXED_IDS and not equal(was[1], now[1]))
 
 
 def write_id_token(member: str, value: Json) -> str:

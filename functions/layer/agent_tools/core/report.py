@@ -38,8 +38,6 @@ def merge_documents(
     """`sides` are left and right, by the names that `options` and messages use."""
     values = {name: _value_of(side) for name, side in sides.items()}
     texts = [each if isinstance(each, Parsed) else None for each in (base, *sides.values())]
-    was, *now = (parsed and parsed.text for parsed in texts)
-    options = options._replace(texts_changed=was not in now)
     outcome = merge(_value_of(base), values, options, budget)
     notices = [*_repeated_key_notices(texts), *find_notices(outcome)]
     inputs = [outcome.base, *values.values()]

@@ -26,8 +26,8 @@ def merge_into_ancestor(
     merger = AncestorMerger(rules, budget.effort, whole_sequences=False)
     outcome = merger.merge(base, {"ours": ours, "theirs": theirs})
     is_lines = any(parsed and parsed.syntax == "jsonl" for parsed in inputs)
-    echoes = [echo for tie in outcome.moves.ties for echo in tie.echoes]
-    for conflict in (*outcome.conflicts, *echoes):
+    edits = [edit for conflict in outcome.conflicts for edit in conflict.edits]
+    for conflict in (*outcome.conflicts, *edits):
         if conflict.settlement is None:
             text = _PREFIX + os.urandom(16).hex()
             placeholder: Json = [text] if is_lines and conflict is outcome.tree else text

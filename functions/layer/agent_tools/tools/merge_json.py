@@ -46,6 +46,8 @@ def run(arguments: MergeArguments, call: Call) -> MergeResult:
         right = form.read(arguments.right, "/right", call)
     warn_of_file_names(call, base.value, left.value, right.value)
     options = arguments.read(form, call)
+    # Without a preset or rules this is the plain structural merge, whose conflicts never change.
+    options = options._replace(checks_only_warn=not options.rules)
 
     with blaming_arguments():
         sides = {"left": left.as_input(), "right": right.as_input()}

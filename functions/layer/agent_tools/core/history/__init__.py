@@ -20,7 +20,7 @@ from agent_tools.core.merge import rule_paths
 from agent_tools.core.merge.entry import Options, Outcome
 from agent_tools.core.merge.places import Place
 from agent_tools.core.merge.rule import Rule
-from agent_tools.core.merge.settling import side_chosen_by_rule
+from agent_tools.core.merge.settling import settle, side_chosen_by_rule
 from agent_tools.core.merge.tree import Sides
 from agent_tools.core.values import MaybeJson
 
@@ -41,5 +41,5 @@ class AncestorMerger:
         outcome = Outcome(base, sides, self._options, self.root, self._effort)
         for conflict in outcome.conflicts:
             if (side := side_chosen_by_rule(conflict)) is not None:
-                conflict.settlement = conflict.taking(side)
+                settle(conflict, side)
         return outcome

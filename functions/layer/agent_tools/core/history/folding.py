@@ -10,7 +10,7 @@ from agent_tools.core.history.reopening import reopen, unknown_at
 from agent_tools.core.limits import Budget
 from agent_tools.core.merge.entry import Options, Outcome, merge
 from agent_tools.core.merge.tree import Built, Computed, Run, Sides, Taken, Undecided, value_of
-from agent_tools.core.values import MaybeJson, fingerprint, levels
+from agent_tools.core.values import MaybeJson, Unknown, fingerprint, levels
 
 _LEVELS_PER_COPY = 16
 _FEW_HEADS = 20  # even if this many remove all of the largest base, the merge is quick enough
@@ -70,7 +70,7 @@ class _Folder:
     def merge_in_steps(self, recipe: Recipe, heads: Sides) -> Reconciled:
         """The steps merge all that they can. One more merge then decides what they left open."""
         draft, steps = self.fold(recipe)
-        if any(step.conflicts for step in steps) and any(step.moves.followed for step in steps):
+        if any(step.conflicts for step in steps) and any(step.followed for step in steps):
             # A conflict is reopened with what each head holds at its path. An edit that followed
             # a move is at another path in its own head, so reopening would lose it.
             rules = [rule for rule in self._options.rules if rule.kind != "moves"]
@@ -80,7 +80,7 @@ class _Folder:
         chosen = {}  # the paths that a rule such as max settled, which a resolution may overrule
         for conflict in (conflict for step in steps for conflict in step.conflicts):
             if conflict.settlement is not None:
-                path = conflict.place.path()
+                path = conflict.path
                 self._budget.spend(len(path))
                 chosen[path] = conflict
         overruled = [each.path for each in self._options.resolutions if each.path in chosen]
@@ -91,7 +91,7 @@ class _Folder:
         # A rule that ran out of effort would have reported the copies as the heads' own.
         self._effort.raise_if_exhausted()
 
-        last = {*outcome.resolved, *(conflict.place.path() for conflict in outcome.conflicts)}
+        last = {*outcome.resolved, *(conflict.path for conflict in outcome.conflicts)}
         outcome.resolved[:0] = [path for path in chosen if last.isdisjoint(_prefixes(path))]
         return Reconciled(outcome, heads, steps, base_is_given=False, whole_sequences=True)
 
@@ -109,9 +109,10 @@ class _Folder:
 
 def _with_unknowns(outcome: Outcome) -> MaybeJson:
     unknowns: dict[Undecided, Run] = {
-        conflict: [(conflict.key, Computed(unknown_at(conflict)))]
+        node: [(node.key, Computed(unknown_at(conflict) if node is conflict else Unknown()))]
         for conflict in outcome.conflicts
         if conflict.settlement is None
+        for node in (conflict, *conflict.edits)
     }
     return value_of(outcome.tree, lambda node: unknowns.get(node) or node.standing())
 

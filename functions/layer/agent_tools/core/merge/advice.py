@@ -1,32 +1,62 @@
 """What to do about a conflict. A model follows advice blindly, so each piece is tried first."""
 
 from collections import Counter
-from collections.abc import Hashable
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple, cast
 
 from agent_tools.core import costs, pointers
-from agent_tools.core.ids import evident_ids
+from agent_tools.core.ids import evident_ids, id_of
 from agent_tools.core.limits import OutOfEffortError
-from agent_tools.core.merge.conflicts import Conflict, DisputedMove
+from agent_tools.core.merge.checks.unique import is_date_or_time
+from agent_tools.core.merge.conflicts import Conflict, ConflictOfEdits, FailedCheck
 from agent_tools.core.merge.engine import Engine
 from agent_tools.core.merge.entry import Outcome
+from agent_tools.core.merge.places import Place
 from agent_tools.core.merge.rule import Kind, Rule, as_arrays
-from agent_tools.core.merge.tree import Matched, Node, value_of
+from agent_tools.core.merge.rules.choosing import CHOOSING
+from agent_tools.core.merge.tree import Matched, Node, Sides, value_of
 from agent_tools.core.phrases import quote
-from agent_tools.core.values import ABSENT, MaybeJson, holds_unknown, identical, identity
+from agent_tools.core.values import (
+    ABSENT,
+    CONTAINERS,
+    Json,
+    MaybeJson,
+    Number,
+    children,
+    holds_unknown,
+    identical,
+    identity,
+)
 
 # Set, append and counter are missing, since only the caller can know that one of them is right.
 _SAFE_KINDS: dict[type, Kind] = {list: "sequence", dict: "members", str: "text"}
 _UNITES = "That unites two values into one, so it is wrong if they are different things."
 _TAKES_BOTH = "The conflict is then a stretch, for which you can take both."
 
+_ASSUMPTIONS: dict[Kind, str] = {
+    "sequence": "The order of these elements does not matter, and each side's new ones belong.",
+    "members": "The objects that the sides added under one name are one thing.",
+    "text": "The string is lines of text, which can be edited one by one.",
+    "counter": "The number is a tally, so each side's change adds to it.",
+    "max": "The greatest number or the latest time is the right one.",
+}
+
 
 class Suggestion(NamedTuple):
+    """A rule that is safe to add, whatever the document means."""
+
     rule: Rule
     remark: str | None = None
-    """What to know before adding it, as a sentence."""
+    """What to know before adding the rule, as a sentence."""
     narrows: bool = True
-    """If not, it only gives the conflict another way to be settled."""
+    """If not, the rule only gives the conflict another way to be settled."""
+
+
+class Offer(NamedTuple):
+    """A rule that merges a conflict, but that is right only if what it assumes is true."""
+
+    rule: Rule
+    assumes: str
 
 
 class Rename(NamedTuple):
@@ -40,21 +70,78 @@ class _Trial(NamedTuple):
 
 
 class Adviser:
-    def __init__(self, outcome: Outcome, whole_sequences: bool = False) -> None:
+    def __init__(self, outcome: Outcome) -> None:
         self._effort = outcome.effort
-        self._never_united = outcome.never_united
-        self._whole_sequences = whole_sequences
+        self._options = outcome.options
         self._added: dict[tuple[Matched, str], dict[Hashable, str]] = {}
         self._holders: dict[Matched, Counter[str]] = {}
+        self._unordered: dict[Matched, set[str]] = {}
 
     def suggest(self, conflict: Conflict) -> Suggestion | None:
+        if conflict.check:
+            is_stale = isinstance(conflict, FailedCheck) and conflict.breach.counter_mends
+            return Suggestion(_rule_at(conflict.place, "counter")) if is_stale else None
         kind = _kind_that_suits(conflict)
         if kind is None or (kind == "members" and self._is_between_records(conflict)):
             return None
         try:
-            return self._tried(Rule(pointers.join(conflict.place.pattern()), kind), conflict)
+            return self._tried(_rule_at(conflict.place, kind), conflict)
         except OutOfEffortError:
             return None
+
+    def offers(self, conflict: Conflict) -> list[Offer]:
+        """The plain structural merge has none, since its conflicts never change."""
+        try:
+            rules = [] if self._options.checks_only_warn else list(self._rules_that_merge(conflict))
+        except OutOfEffortError:
+            return []
+        return [Offer(rule, _ASSUMPTIONS[rule.kind]) for rule in rules]
+
+    def _rules_that_merge(self, conflict: Conflict) -> Iterator[Rule]:
+        place, held = conflict.place, set(map(type, conflict.sides.values()))
+        if isinstance(conflict, ConflictOfEdits):
+            if conflict.check == "order":
+                yield _rule_at(place, "sequence")._replace(unordered=True)
+            elif suggestion := self.suggest(conflict):
+                yield suggestion.rule
+            return
+        if conflict.stretch and place.parent and place.siblings:
+            rule = _rule_at(place.parent, "sequence")._replace(unordered=True)
+            if self._merges_unordered(rule, conflict, place.parent, place.siblings):
+                yield rule
+            return
+        if place.rules.has("atomic") or holds_unknown(conflict.base):
+            return
+        is_new_element = place.matched_by and conflict.base is ABSENT
+        for kind, suits in (("sequence", list), ("members", dict), ("text", str)):
+            rule = _rule_at(place, cast(Kind, kind))._replace(unordered=suits is list)
+            if held == {suits} and not is_new_element and self._leaves_no_collision(rule, conflict):
+                yield rule
+        if held == {Number} and isinstance(conflict.base, Number):
+            if self._leaves_no_collision(rule := _rule_at(place, "counter"), conflict):
+                yield rule
+        are_times = held == {str} and all(map(is_date_or_time, conflict.sides.values()))
+        if are_times or held == {Number}:
+            if not conflict.check and CHOOSING["max"].choose(conflict.base, conflict.sides):
+                yield _rule_at(place, "max")
+
+    def _leaves_no_collision(self, rule: Rule, conflict: Conflict) -> bool:
+        """Objects and arrays that both sides added further in do not count. They get an offer next."""
+        return all(
+            found.place is not conflict.place
+            and found.kind == "add_add"
+            and all(isinstance(side, CONTAINERS) for side in found.sides.values())
+            and rule.kind == "members"
+            for found in self._try(rule, conflict.base, conflict.sides, conflict.place).conflicts
+        )
+
+    def _merges_unordered(self, rule: Rule, conflict: Conflict, array: Place, of: Matched) -> bool:
+        """One trial serves all the stretches of an array."""
+        if of not in self._unordered:
+            sides: Sides = {name: list(side.values()) for name, side in of.sides.items()}
+            trial = self._try(rule, list(of.base.values()), sides, array)
+            self._unordered[of] = {found.path for found in trial.conflicts}
+        return self._unordered[of].isdisjoint((conflict.path, array.path()))
 
     def find_rename(self, conflict: Conflict) -> Rename | None:
         """Where a side that deleted the member added an equal one."""
@@ -69,8 +156,8 @@ class Adviser:
 
     def explain(self, conflict: Conflict) -> str | None:
         """Why there is a conflict, where its values alone do not show that."""
-        if isinstance(conflict, DisputedMove):
-            return f"{conflict.reason}. If that was no move, take both."
+        if conflict.check:
+            return conflict.reason
         if conflict.is_obstacle:
             rule = f"The {conflict.rule.kind} rule" if conflict.rule else "A rule"
             return f"{rule} cannot apply: {conflict.reason}."
@@ -84,12 +171,12 @@ class Adviser:
     def may_be_log(self, conflict: Conflict) -> bool:
         """Whether no rule acts on an array at whose end every side only added elements."""
         base = conflict.base
-        if conflict.rule or not isinstance(base, list):
+        if conflict.rule or conflict.check or not isinstance(base, list):
             return False
         return all(isinstance(s, list) and s[: len(base)] == base for s in conflict.sides.values())
 
     def _tried(self, rule: Rule, conflict: Conflict) -> Suggestion | None:
-        trial = self._try(rule, conflict)
+        trial = self._try(rule, conflict.base, conflict.sides, conflict.place)
         if any(found.place is conflict.place for found in trial.conflicts):
             return None
         if any(_spans_all_of(conflict, found) for found in trial.conflicts):
@@ -100,19 +187,17 @@ class Adviser:
             rule = self._as_keyed(rule, trial, conflict) or rule
         return Suggestion(rule, _UNITES if rule.kind == "members" else None)
 
-    def _try(self, rule: Rule, conflict: Conflict) -> _Trial:
+    def _try(self, rule: Rule, base: MaybeJson, sides: Sides, place: Place) -> _Trial:
         self._effort.spend(costs.TRIAL_OF_ADVICE.of())
-        engine = Engine(self._effort, self._whole_sequences)
-        engine.never_united = self._never_united
-        tree = engine.merge(conflict.base, conflict.sides, conflict.place, rule=rule)
-        return _Trial(tree, engine.conflicts)
+        engine = Engine(self._effort, self._options.whole_sequences)
+        return _Trial(engine.merge(base, sides, place, rule=rule), engine.conflicts)
 
     def _as_keyed(self, sequence: Rule, expected: _Trial, conflict: Conflict) -> Rule | None:
         base, sides = as_arrays(conflict.base, conflict.sides)
         if (ids := evident_ids([base, *sides.values()])) is None:
             return None
         keyed = Rule(sequence.path, "keyed", ids.member)
-        trial = self._try(keyed, conflict)
+        trial = self._try(keyed, conflict.base, conflict.sides, conflict.place)
         is_same = identical(value_of(trial.tree), value_of(expected.tree))
         return keyed if is_same and _disputes(trial) == _disputes(expected) else None
 
@@ -134,6 +219,25 @@ class Adviser:
             added = {identity(value): name for name, value in members if name not in siblings.base}
             self._added[siblings, side] = added
         return self._added[siblings, side]
+
+
+def as_json(rule: Rule) -> dict[str, Json]:
+    """An advised rule as callers write it."""
+    given: dict[str, Json] = {"key": rule.key, "unordered": rule.unordered}
+    return {"path": rule.path, "merge": rule.kind} | {n: v for n, v in given.items() if v}
+
+
+def repeats_an_id(conflict: Conflict) -> bool:
+    """Whether taking both would give two records one id. That choice is then never advised."""
+    if conflict.check == "unique":
+        return True
+    runs = [side if conflict.stretch else [side] for side in conflict.sides.values()]
+    ids = [id_of(element) for run in runs for element in children(run)]  # type: ignore[arg-type]
+    return any(found and times > 1 for found, times in Counter(ids).items())
+
+
+def _rule_at(place: Place, kind: Kind) -> Rule:
+    return Rule(pointers.join(place.pattern()), kind)
 
 
 def _kind_that_suits(conflict: Conflict) -> Kind | None:

@@ -1,40 +1,136 @@
-"""What callers are told about an undecided value: where it is, and what left it so."""
+"""What callers are told about an undecided value: where it is, and what left it undecided."""
 
+from collections.abc import Mapping, Sequence
+from typing import Literal, TypeAlias
+
+from agent_tools.core.merge.checks.scopes import Breach, Check
+from agent_tools.core.merge.draft import Edit, Part
 from agent_tools.core.merge.places import Place
 from agent_tools.core.merge.rule import Rule
-from agent_tools.core.merge.tree import Sides, Undecided
-from agent_tools.core.values import MaybeJson
+from agent_tools.core.merge.tree import Sides, Source, Undecided
+from agent_tools.core.values import ABSENT, MaybeJson
+
+ConflictKind: TypeAlias = Literal[
+    "edit_edit", "add_add", "delete_edit", "edit_delete",
+    "move_move", "move_delete", "delete_move", "invalid",
+]  # fmt: skip
 
 
 class Conflict(Undecided):
-    __slots__ = ("earlier", "is_obstacle", "place", "reason", "rule")
+    """The sides changed one value differently."""
+
+    __slots__ = ("check", "edits", "is_obstacle", "place", "reason", "rule")
+
+    depends_on_others = False
+    """Whether it is a conflict only for some ways of settling the other conflicts."""
 
     def __init__(
         self,
         place: Place,
         base: MaybeJson,
         sides: Sides,
-        rule: Rule | None,
-        reason: str | None,
+        rule: Rule | None = None,
+        reason: str | None = None,
         is_obstacle: bool = False,
     ) -> None:
         super().__init__(place.key, base, sides)
-        self.earlier = base
-        """What the value was in base: here, or where the sides moved it from."""
         self.place = place
         self.rule = rule
         """The rule that acted here and left the conflict."""
         self.reason = reason
-        """What the rule has to say about it, as a clause."""
+        """Why there is a conflict, if its values alone do not show that."""
         self.is_obstacle = is_obstacle
-        """Whether the rule could not apply. Choosing a side would drop edits meant to merge."""
+        """Whether only a resolution settles it, since a side's win drops edits meant to merge."""
+        self.check: Check | None = None
+        """The check that fails here, if any."""
+        self.edits: Sequence[Edit] = ()
+        """Edits elsewhere in the tree that are kept or undone as this conflict is settled."""
+
+    @property
+    def path(self) -> str:
+        return self.place.path()
+
+    @property
+    def kind(self) -> ConflictKind:
+        """What the first side did, and then what the last one did."""
+        first, *_, last = self.sides.values()
+        if self.base is ABSENT or (self.stretch and not self.base):
+            return "add_add"
+        return (
+            "delete_edit" if first is ABSENT else "edit_delete" if last is ABSENT else "edit_edit"
+        )
 
     @property
     def can_take_both(self) -> bool:
-        return self.stretch is not None or isinstance(self, DisputedMove)
+        return self.stretch is not None
+
+    def pointer(self, source: Source) -> str | None:
+        """Where one input has its version, unless it has none or `path` says that already."""
+        is_needed = self.place.is_inside_array and self.version(source) is not ABSENT
+        return self.place.pointer(source) if is_needed else None
 
 
-class DisputedMove(Conflict):
-    """The sides disagree on where a value belongs. It is in no tree: its places echo it."""
+class ConflictOfEdits(Conflict):
+    """Edits in different places that do not go together. Its edits are in the tree, but it is not."""
 
-    __slots__ = ()
+    def __init__(
+        self, place: Place, shown: Mapping[Source, Part], check: Check, reason: str
+    ) -> None:
+        """`shown` has the part that stands for base, and one for each side that takes part."""
+        sides = {name: part.versions[name] for name, part in shown.items() if name is not None}
+        super().__init__(place, shown[None].versions[None], sides, None, reason, is_obstacle=True)
+        self.check = check
+        self.key = None  # even if its place is a stretch, it is none itself
+        self._shown = shown
+
+    @property
+    def can_take_both(self) -> bool:
+        return True
+
+    def version(self, source: Source) -> MaybeJson:
+        return self._shown.get(source, self._shown[None]).versions[source]
+
+    def pointer(self, source: Source) -> str | None:
+        part = self._shown.get(source, self._shown[None])
+        return None if self.version(source) is ABSENT else part.place.pointer(source)
+
+
+class DisputedMove(ConflictOfEdits):
+    """The sides disagree on where a value belongs. It has that value's path in base."""
+
+    @property
+    def kind(self) -> ConflictKind:
+        first, *_, last = self.sides.values()
+        return (
+            "delete_move" if first is ABSENT else "move_delete" if last is ABSENT else "move_move"
+        )
+
+
+class FailedCheck(ConflictOfEdits):
+    """Edits that together break a fact. Its path is where the fact breaks if all are kept."""
+
+    def __init__(self, breach: Breach, edits: Sequence[Edit], target: Part | None) -> None:
+        parts = [edit.part for edit in edits]
+        shown: dict[Source, Part] = {None: min(parts, key=lambda p: p.versions[None] is ABSENT)}
+        for side in edits[0].sides:
+            if own := [part for part in parts if part.versions[side] != part.versions[None]]:
+                shown[side] = min(own, key=lambda p: [*p.versions.values()].count(p.versions[side]))
+        super().__init__((target or parts[0]).place, shown, breach.check, breach.hint)
+        self.edits = edits
+        self.breach = breach
+        self.target = target
+        """The value at the path, which a resolution may replace."""
+
+    @property
+    def path(self) -> str:
+        return self.breach.path
+
+    @property
+    def kind(self) -> ConflictKind:
+        return "invalid"
+
+    def pointer(self, source: Source) -> str | None:
+        """A side's removal is shown by the pointer that the value had in base."""
+        part = self._shown.get(source, self._shown[None])
+        was_there = part.versions[None] is not ABSENT
+        return super().pointer(source) or (part.place.pointer(None) if was_there else None)

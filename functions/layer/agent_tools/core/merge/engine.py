@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from agent_tools.core import costs
+from agent_tools.core.ids import is_another_record
 from agent_tools.core.limits import Effort, OutOfEffortError
 from agent_tools.core.merge.conflicts import Conflict
 from agent_tools.core.merge.equal_values import EqualValues
@@ -33,6 +34,7 @@ from agent_tools.core.values import (
     ABSENT,
     CONTAINERS,
     SHORTCUTS,
+    Json,
     MaybeJson,
     Unknown,
     equal,
@@ -53,8 +55,6 @@ class Engine:
         self.conflicts: list[Conflict] = []
         self.disputed_orders: list[Place] = []
         self.effort = effort
-        self.never_united: set[str] = set()
-        """The paths of values that no rule may merge in parts."""
         self._whole_sequences = whole_sequences
         self._equal_values = EqualValues(self.disputed_orders, effort)
 
@@ -70,21 +70,12 @@ class Engine:
 
         `shortcuts` is at how many more levels children may be compared whole, to skip equal ones.
         """
-        if isinstance(base, Unknown) or self._is_never_united(base, place):
+        if isinstance(base, Unknown) or not _is_one_thing(base, sides, place):
             return self._whole(base, sides, place)
         rule = rule or place.rules.merging_rule(sides)
         if rule is None:
             return self._without_rule(base, sides, place, shortcuts)
         return self._by_rule(rule, base, sides, place, shortcuts)
-
-    def forget(self) -> None:
-        """Before it merges the same inputs in another way."""
-        self.conflicts.clear()
-        self.disputed_orders.clear()
-
-    def _is_never_united(self, base: MaybeJson, place: Place) -> bool:
-        is_new_element = base is ABSENT and place.matched_by is not None
-        return is_new_element or (bool(self.never_united) and place.path() in self.never_united)
 
     def _without_rule(self, base: MaybeJson, sides: Sides, place: Place, shortcuts: int) -> Node:
         if not isinstance(base, dict):
@@ -195,6 +186,24 @@ class Engine:
                 raise CannotApplyError(conflict.reason or "the sides added one element differently")
             if self._whole_sequences and side_chosen_by_rule(conflict) is None:
                 raise CannotApplyError("the sides' edits of its elements collide")
+
+
+def _is_one_thing(base: MaybeJson, sides: Sides, place: Place) -> bool:
+    """Whether the versions are evidently of one thing, so that edits of its parts may be mixed."""
+    if base is ABSENT:
+        return place.matched_by is None  # two new elements share nothing but their id
+    if not (isinstance(base, dict) and place.parent and place.rules.has("moves")):
+        return True
+    return not any(is_another_record(base, s) or _wraps(s, base) for s in sides.values())
+
+
+def _wraps(new: MaybeJson, old: dict[str, Json]) -> bool:
+    """Whether an object's former self now stands in a new member of it, or in a list there."""
+    if not isinstance(new, dict) or new.keys() <= old.keys() or old.items() <= new.items():
+        return False
+    added = [value for name, value in new.items() if name not in old]
+    added += [element for value in added if isinstance(value, list) for element in value]
+    return any(isinstance(value, dict) and old.items() <= value.items() for value in added)
 
 
 def _hides_a_count(base: MaybeJson, agreeing: Sides, place: Place) -> bool:

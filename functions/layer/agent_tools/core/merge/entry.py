@@ -1,18 +1,33 @@
-"""A merge of values: run the engine, and settle its conflicts. `core.report` adds the text."""
+"""A merge of values, from the engine's tree to settled conflicts. `core.report` adds the text.
+
+engine --> moves --> checks --> settling --> a last check of what was settled
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from agent_tools.core.limits import Budget, Effort
+from agent_tools.core.limits import Budget, Effort, OutOfEffortError
 from agent_tools.core.merge import rule_paths
-from agent_tools.core.merge.conflicts import Conflict
+from agent_tools.core.merge.checks import Checker, Validate
+from agent_tools.core.merge.checks.blame import Blame
+from agent_tools.core.merge.checks.scopes import Breach
+from agent_tools.core.merge.conflicts import Conflict, FailedCheck
+from agent_tools.core.merge.draft import Draft, Part
 from agent_tools.core.merge.engine import Engine
-from agent_tools.core.merge.moves.following import Moves, merge_with_moves
+from agent_tools.core.merge.moves import (
+    Move,
+    find_moves,
+    follow,
+    is_doubtful,
+    may_be_disputed,
+    miscounted,
+    tie,
+)
 from agent_tools.core.merge.places import Place
 from agent_tools.core.merge.rule import Rule
-from agent_tools.core.merge.settling import Resolution, Resolutions, side_chosen_by_rule
-from agent_tools.core.merge.tree import Sides, value_of
+from agent_tools.core.merge.settling import Resolution, Resolutions, settle, side_chosen_by_rule
+from agent_tools.core.merge.tree import Node, Sides, value_of
 from agent_tools.core.values import MaybeJson
 
 
@@ -20,11 +35,13 @@ class Options(NamedTuple):
     rules: Sequence[Rule] = ()
     resolutions: Sequence[Resolution] = ()
     prefer: str | None = None
-    """The side that wins every conflict that is left, unless a rule failed there."""
+    """The side that wins each conflict that is left, unless a rule or a check failed there."""
+    validate: Validate | None = None
+    """The document's schema, for the check `schema`."""
+    checks_only_warn: bool = False
+    """Whether a failed check is a warning and no conflict, as in the plain structural merge."""
     whole_sequences: bool = False
     """Whether any conflict in a sequence is one conflict of the whole array."""
-    texts_changed: bool = False
-    """Whether every side changed base's text, if only its comments or layout."""
     start: rule_paths.State | None = None
     """The rules at the root, where there are more than `rules` can list."""
     finds_more_conflicts: bool = False
@@ -32,66 +49,135 @@ class Options(NamedTuple):
 
 
 class Outcome:
+    """Creating one runs the engine and looks at moves. It runs no other check, and settles nothing."""
+
     def __init__(
         self, base: MaybeJson, sides: Sides, options: Options, root: Place, effort: Effort
     ) -> None:
-        """Runs the engine, and settles no conflict."""
         engine = Engine(effort, options.whole_sequences)
-        if any(rule.kind == "moves" for rule in options.rules):
-            tree, moves = merge_with_moves(engine, base, sides, root, options.texts_changed)
-        else:
-            tree, moves = engine.merge(base, sides, root), Moves()
+        merged = engine.merge(base, sides, root)
         self.base = base
         self.sides = sides
+        self.options = options
         self.rules = options.rules
-        self.tree = tree
-        self.moves = moves
         self.effort = effort
-        """What is left of the allowance, for advice and layout."""
-        self.never_united = engine.never_united
+        """What is left of the allowance of work, for advice and layout."""
+        self.draft = Draft(Part(merged, {None: base, **sides}, root, effort))  # type: ignore[dict-item]
+        self.checker = Checker([base, *sides.values()], root.rules, options.validate, effort)
         self.disputed_orders = engine.disputed_orders
-        """Where sides reordered the same members differently."""
+        """Where the sides reordered the same members differently."""
         self.conflicts = engine.conflicts
-        """Those that nothing settled."""
+        """The conflicts that no resolution, rule or `prefer` settled."""
         self.resolved: list[str] = []
-        """The paths of the others."""
+        """The paths of the conflicts that were settled."""
         self.preferred: list[Conflict] = []
-        """Those that the preferred side won."""
+        """The conflicts that `prefer` settled."""
         self.resolutions = Resolutions(())
-        """Those that are left over."""
+        """The resolutions that matched no conflict."""
+        self.followed: list[Move] = []
+        """The moves that an edit followed."""
+        self._doubtful: list[Move] = []
+        """The moves that a conflict touches, so that their values may end up doubled or lost."""
+        self.breaches: list[Breach] = []
+        """The checks that the result fails though no conflict is left."""
+        self._unchecked: list[Breach] = []
+        has_conflicts_to_tie = self.conflicts and not options.checks_only_warn
+        if has_conflicts_to_tie or may_be_disputed(merged):
+            self._look_at_moves()
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        """Every side's moves. If the search takes too much work, the document is one conflict."""
+        try:
+            return find_moves(self.draft, self.effort)
+        except OutOfEffortError:
+            hint = "It would take too much work to find out whether a value was lost or doubled."
+            self._unchecked = [Breach("once", (), hint, None)]
+            return []
+
+    def _look_at_moves(self) -> None:
+        followed_from = set()
+        for move in self.moves:
+            conflict = move.origin.node
+            if follow(move, self.draft):
+                self.followed.append(move)
+                followed_from.add(id(conflict))
+            elif is_doubtful(move):
+                self._doubtful.append(move)
+        self.conflicts = [each for each in self.conflicts if id(each) not in followed_from]
+        if self.options.checks_only_warn:
+            return
+        self.conflicts += tie(self._doubtful, self.draft)
+        root = self.draft.root
+        if self._unchecked and not isinstance(root.node, Conflict):
+            self.conflicts.append(FailedCheck(self._unchecked[0], self.draft.reopen([root]), root))
+
+    @cached_property
+    def tree(self) -> Node:
+        """The decisions. Ask for it only once the conflicts are settled."""
+        return self.draft.tree()
 
     @cached_property
     def value(self) -> MaybeJson:
         """The result, with base at each open conflict."""
         return value_of(self.tree)
 
+    def check(self, result: MaybeJson) -> list[Breach]:
+        """The checks that a finished result fails."""
+        once = miscounted(self._doubtful, result, [*self.sides.values()])
+        return [*self._unchecked, *once, *self.checker.breaches(result).values()]
+
 
 def merge(base: MaybeJson, sides: Sides, options: Options, budget: Budget) -> Outcome:
     """The length of each conflict's path is paid from `budget`, since paths can be very long."""
     resolutions = Resolutions(options.resolutions)
-    start = rule_paths.start(options.rules) if options.rules else rule_paths.NO_RULES
-    outcome = Outcome(base, sides, options, Place(options.start or start), budget.effort)
+    outcome = Outcome(base, sides, options, _root(options), budget.effort)
     for conflict in outcome.conflicts:
-        path = conflict.place.path()
-        budget.spend(len(path))
-        conflict.settlement = resolutions.settle(conflict, path)
-        if conflict.settlement is None:
-            _settle_by_default(conflict, options.prefer, outcome)
-        if conflict.settlement is not None:
-            outcome.resolved.append(path)
-    outcome.conflicts = [conflict for conflict in outcome.conflicts if conflict.settlement is None]
+        budget.spend(len(conflict.path))
+    if not options.checks_only_warn:
+        blame = Blame(outcome.draft, outcome.checker, budget.effort)
+        outcome.conflicts += blame.conflicts(outcome.conflicts, lambda: outcome.moves)
+
+    left_open = []
+    for conflict in outcome.conflicts:
+        if resolutions.settle(conflict, outcome.draft) or _settle_by_default(conflict, outcome):
+            outcome.resolved.append(conflict.path)
+        else:
+            left_open.append(conflict)
+    # Once the caller has settled all the conflicts on which a failed check depends, it only warns.
+    if all(conflict.depends_on_others for conflict in left_open):
+        for conflict in left_open:
+            outcome.draft.keep(conflict.edits)
+        left_open = []
+    outcome.conflicts = left_open
     if options.finds_more_conflicts:
         outcome.resolutions = resolutions
     else:
         resolutions.check_all_used()
-    for tie in outcome.moves.ties:
-        tie.settle(options.resolutions)
+    if not left_open and (outcome.resolved or options.checks_only_warn):
+        outcome.breaches = outcome.check(outcome.value)
     return outcome
 
 
-def _settle_by_default(conflict: Conflict, prefer: str | None, outcome: Outcome) -> None:
-    if (side := side_chosen_by_rule(conflict)) is not None:
-        conflict.settlement = conflict.taking(side)
-    elif prefer is not None and not conflict.is_obstacle:
-        conflict.settlement = conflict.taking(prefer)
+def audit(result: MaybeJson, base: MaybeJson, sides: Sides, options: Options) -> list[Breach]:
+    """The checks that a result fails, whoever made it: git's merge by lines, for example."""
+    return Outcome(base, sides, options, _root(options), Effort()).check(result)
+
+
+def _root(options: Options) -> Place:
+    start = rule_paths.start(options.rules) if options.rules else rule_paths.NO_RULES
+    return Place(options.start or start)
+
+
+def _settle_by_default(conflict: Conflict, outcome: Outcome) -> bool:
+    """By a rule that chooses a side, or else by `prefer`. Returns whether either did."""
+    side = side_chosen_by_rule(conflict)
+    if side is None and not conflict.is_obstacle and (side := outcome.options.prefer):
         outcome.preferred.append(conflict)
+    if side is None:
+        return False
+    if conflict.check:  # neither knows of the check, so neither may undo edits for its sake
+        outcome.draft.keep(conflict.edits)
+        conflict.edits = ()
+    settle(conflict, side)
+    return True

@@ -3,7 +3,7 @@
 from agent_tools.core import pointers
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.rule_paths import NO_RULES, State
-from agent_tools.core.merge.tree import Key, Matched, Source
+from agent_tools.core.merge.tree import Key, Matched, Path, Source
 
 
 class Place:
@@ -53,20 +53,19 @@ class Place:
     def path(self) -> str:
         return pointers.join(self.tokens())
 
-    def pointer(self, source: Source) -> str:
-        """The plain JSON Pointer to this place in one input."""
-        return pointers.join(self.tokens_in(source))
-
     def pattern(self) -> list[str]:
         """The tokens of a rule for this place, in whichever element it occurs."""
         return ["*" if step.matched_by else step.token for step in self.steps()]
 
-    def tokens_in(self, source: Source) -> list[str]:
-        if self.parent is None:
-            return []
-        tokens = self.parent.tokens_in(source)
-        if self.matched_by and self.siblings:
-            tokens.append(str(self.siblings.index(self.key, source)))
-        else:
-            tokens.append(self.token)
-        return tokens
+    def path_in(self, source: Source) -> Path:
+        """The names and indices that lead to this place in one input."""
+        return tuple(
+            step.siblings.index(step.key, source)
+            if step.matched_by and step.siblings
+            else step.token
+            for step in self.steps()
+        )
+
+    def pointer(self, source: Source) -> str:
+        """The plain JSON Pointer to this place in one input."""
+        return pointers.join(map(str, self.path_in(source)))

@@ -87,7 +87,7 @@ class Matched:
         self.decided: Mapping[Key, Taken | Computed] = _NONE
         """The children that the rule has merged itself."""
         self.holds_moves = False
-        """Whether a move was decided in it, so that no input's text of it may be right."""
+        """Whether a move or a check decided something in it, so that no input's text is right."""
         self.moved: Mapping[Key, Mapping[Source, Path]] = _NONE
         """For a child that was followed into or out of it, where each input has that child."""
         self._indices: dict[Source, dict[Key, int]] | None = None
@@ -111,11 +111,9 @@ class Matched:
         """Where an element, or a stretch, starts in one input."""
         if isinstance(key, Stretch):
             return key.indices[source].start
-        if self._indices is None:
-            self._indices = {
-                source: {key: index for index, key in enumerate(self.version(source))}
-                for source in (None, *self.sides)
-            }
+        self._indices = self._indices or {}
+        if source not in self._indices:
+            self._indices[source] = {key: index for index, key in enumerate(self.version(source))}
         return self._indices[source][key]
 
 

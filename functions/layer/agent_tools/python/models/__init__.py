@@ -15,14 +15,13 @@ from pydantic import BaseModel
 from agent_tools.core import pointers
 from agent_tools.core.limits import NO_LIMITS, Budget
 from agent_tools.core.merge import rule_paths
-from agent_tools.core.merge.conflicts import Conflict
-from agent_tools.core.merge.rule import Rule
+from agent_tools.core.merge.conflicts import Conflict, ConflictKind
 from agent_tools.core.merge.tree import Source
 from agent_tools.core.presets import Preset, preset_rules
 from agent_tools.core.report import merge_documents
 from agent_tools.core.values import fingerprint
 from agent_tools.python import Objects
-from agent_tools.python.models.declared import DeclaredRules, declares_moves
+from agent_tools.python.models.declared import DeclaredRules
 from agent_tools.python.models.objects import Encoder, Original, copied
 from agent_tools.python.models.rebuilding import Rebuilder
 from agent_tools.python.values import refusal, refusals
@@ -32,7 +31,6 @@ from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.merging import (
     Advice,
-    ConflictKind,
     Side,
     as_result,
     blaming_arguments,
@@ -46,7 +44,7 @@ _SOURCES = {"base": None, "left": "left", "right": "right"}
 
 class ModelConflict(Advice):
     path: str
-    kind: ConflictKind | Literal["invalid"]
+    kind: ConflictKind
     base: Side
     left: Side
     right: Side
@@ -93,8 +91,6 @@ def _merge(given: Mapping[str, Any]) -> dict[str, Any]:
     callers, presets = map(rule_paths.start, (arguments.rules, preset_rules(arguments.preset)))
     start = DeclaredRules(model, [*inputs.values()], callers, presets, encoder.classes)
     options = arguments.read(Form(), call)._replace(start=start, finds_more_conflicts=True)
-    if declares_moves(model, []):  # the merge looks for moves only if it knows of such a rule
-        options = options._replace(rules=[*options.rules, Rule("", "moves")])
     sides = {"left": arguments.left, "right": arguments.right}
     report = merge_documents(arguments.base, sides, options, call.budget, "value")
 
@@ -114,7 +110,7 @@ def _side(conflict: Conflict, source: Source, document: Original) -> Side:
     """One side of a conflict, with the input's own object in place of its JSON."""
     side = report_side(conflict, source, Form())
     if side["present"]:
-        tokens = pointers.split(side.get("pointer") or conflict.place.path())
+        tokens = pointers.split(side.get("pointer") or conflict.path)
         if stretch := conflict.stretch:
             value = [document.at([*tokens[:-1], i]).value for i in stretch.indices[source]]
         else:

@@ -143,18 +143,6 @@ def _type_of(value: Any, annotation: Any, rules: tuple[Rule, ...] = ()) -> _Type
     return fitting[0]._replace(rules=(*rules, _SET) if isinstance(value, SETS) else rules)
 
 
-def declares_moves(annotation: Any, seen: list[Any]) -> bool:
-    """Whether the rule `moves` stands anywhere in an annotation."""
-    if annotation in seen:
-        return False
-    seen.append(annotation)
-    for origin, arguments, rules in _types(annotation):
-        inner = [*arguments, *_fields(origin).values()]
-        if any(r.kind == "moves" for r in rules) or any(declares_moves(i, seen) for i in inner):
-            return True
-    return False
-
-
 def _types(annotation: Any, rules: tuple[Rule, ...] = ()) -> Iterator[_Type]:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:

@@ -95,8 +95,9 @@ class Rebuilder:
             except Exception as error:
                 self._reject(root, faults_in(error))
         invalid, self._invalid = self._invalid, {}
-        runs = {path: outcome.resolutions.settle(each, path) for path, each in invalid.items()}
-        if settled := {path: run for path, run in runs.items() if run is not None}:
+        for each in invalid.values():
+            outcome.resolutions.settle(each, outcome.draft)
+        if settled := {p: c.settlement for p, c in invalid.items() if c.settlement is not None}:
             self._settled |= settled
             return self.rebuild(outcome)
         outcome.resolutions.check_all_used()

@@ -77,7 +77,7 @@ def _standing_if_known(conflict: Undecided) -> Run:
 
 
 def _describe_conflicts(merge: Reconciled, form: Form, call: Call) -> Iterator[Any]:
-    adviser = Adviser(merge.outcome, merge.whole_sequences)
+    adviser = Adviser(merge.outcome)
     indices: _Indices = {}
     for conflict in merge.outcome.conflicts:
         base: Any = report_side(conflict, None, form)
@@ -97,9 +97,7 @@ def _describe_conflicts(merge: Reconciled, form: Form, call: Call) -> Iterator[A
                     side["pointer"] = pointer
             heads.append({"id": name, **side})
         # The merge has paid for the path already.
-        yield {"path": conflict.place.path()} | call.pay_for(
-            {"base": base, "versions": heads, **advice}
-        )
+        yield {"path": conflict.path} | call.pay_for({"base": base, "versions": heads, **advice})
 
 
 def _pointer_in(value: Any, place: Place, indices: _Indices) -> str | None:

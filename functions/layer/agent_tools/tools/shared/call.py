@@ -21,7 +21,6 @@ WarningCode: TypeAlias = Literal[
     "unsafe_integer",
     "edits_dropped",
     "unused_rule",
-    "duplicated_element",
     "move_followed",
     "looks_like_file_name",
     "comment_conflict",

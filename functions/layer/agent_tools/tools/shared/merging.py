@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Annotated, Literal, NotRequired, TypeAlias
+from typing import Annotated, NotRequired, TypeAlias, cast
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from agent_tools.core.errors import invalid_arguments
-from agent_tools.core.merge.advice import Adviser
-from agent_tools.core.merge.conflicts import Conflict, DisputedMove
+from agent_tools.core.merge.advice import Adviser, as_json
+from agent_tools.core.merge.checks.scopes import Check
+from agent_tools.core.merge.conflicts import Conflict, ConflictKind
 from agent_tools.core.merge.notices import Notice
-from agent_tools.core.merge.rule import Kind, Rule
+from agent_tools.core.merge.rule import Kind
 from agent_tools.core.merge.settling import ResolutionError
 from agent_tools.core.merge.tree import Source
 from agent_tools.core.report import Report
@@ -30,27 +31,30 @@ class SuggestedRule(TypedDict):
     path: str
     merge: Kind
     key: NotRequired[str]
+    unordered: NotRequired[bool]
 
 
-def as_suggestion(rule: Rule) -> SuggestedRule:
-    suggestion: SuggestedRule = {"path": rule.path, "merge": rule.kind}
-    if rule.key is not None:
-        suggestion["key"] = rule.key
-    return suggestion
+class OfferedRule(TypedDict):
+    rule: SuggestedRule
+    assumes: str
 
 
 class Side(TypedDict):
     present: bool
     value: NotRequired[Document]
     pointer: NotRequired[
-        Annotated[str, Field(description="Inside a merged array: the plain pointer in this side.")]
+        Annotated[str, Field(description="The plain pointer in this side, if unlike the path.")]
     ]
 
 
 class Advice(TypedDict):
+    check: NotRequired[Annotated[Check, Field(description="The check that the edits fail.")]]
     hint: NotRequired[str]
     suggested_rule: NotRequired[
         Annotated[SuggestedRule, Field(description="Add it to rules to merge or narrow this.")]
+    ]
+    offers: NotRequired[
+        Annotated[list[OfferedRule], Field(description="Rules that merge this, if they suit you.")]
     ]
 
 
@@ -73,43 +77,43 @@ def blaming_arguments() -> Iterator[None]:
 
 def report_side(conflict: Conflict, source: Source, form: Form) -> Side:
     value = conflict.version(source)
-    if value is ABSENT or holds_unknown(value):
+    if holds_unknown(value):
         return {"present": False}
-    side: Side = {"present": True, "value": form.write(value)}
-    if conflict.place.is_inside_array:
-        side["pointer"] = conflict.place.pointer(source)
+    side: Side = {"present": value is not ABSENT}
+    if value is not ABSENT:
+        side["value"] = form.write(value)
+    if (pointer := conflict.pointer(source)) is not None:
+        side["pointer"] = pointer
     return side
 
 
 def advise(conflict: Conflict, adviser: Adviser) -> Advice:
     sentences = [adviser.explain(conflict)]
-    if conflict.is_obstacle:
-        sentences.append("Settle this with resolutions.")
-    if suggestion := adviser.suggest(conflict):
-        rule = as_suggestion(suggestion.rule)
+    suggestion = adviser.suggest(conflict)
+    rule = suggestion and as_json(suggestion.rule)
+    if suggestion and not conflict.check:
         sentences += f"To merge it in parts, add to rules: {write_text(rule)}.", suggestion.remark
     if adviser.may_be_log(conflict):
         sentences.append("If this is a log, the append rule would keep every side's entries.")
-    advice: Advice = {}
-    if hint := " ".join(filter(None, sentences)):
-        advice["hint"] = hint
-    if suggestion:
-        advice["suggested_rule"] = rule
-    return advice
+    offers = adviser.offers(conflict)
+    advice = {
+        "check": conflict.check,
+        "hint": " ".join(filter(None, sentences)),
+        "suggested_rule": rule,
+        "offers": [{"rule": as_json(offer.rule), "assumes": offer.assumes} for offer in offers],
+    }
+    return cast(Advice, {name: said for name, said in advice.items() if said})
 
 
 def as_warnings(notices: Iterable[Notice]) -> list[ResultWarning]:
     return [{"code": code, "message": f"{message}."} for code, message in notices]
 
 
-ConflictKind: TypeAlias = Literal[
-    "edit_edit", "add_add", "delete_edit", "edit_delete", "move_move", "move_delete", "delete_move"
-]
-
-
 class MergeConflict(Advice):
     path: ConflictPath
-    kind: Annotated[ConflictKind, Field(description="What left did, then what right did.")]
+    kind: Annotated[
+        ConflictKind, Field(description="What left did, then what right did; or invalid.")
+    ]
     base: Side
     left: Side
     right: Side
@@ -148,24 +152,12 @@ def as_result(
 def _describe(conflict: Conflict, adviser: Adviser, form: Form, call: Call) -> MergeConflict:
     described: MergeConflict = {
         "path": "",  # the merge has paid for it
-        "kind": _kind(conflict),
+        "kind": conflict.kind,
         "base": report_side(conflict, None, form),
         "left": report_side(conflict, "left", form),
         "right": report_side(conflict, "right", form),
         **advise(conflict, adviser),
     }
     call.pay_for(described)
-    described["path"] = conflict.place.path()
+    described["path"] = conflict.path
     return described
-
-
-def _kind(conflict: Conflict) -> ConflictKind:
-    if isinstance(conflict, DisputedMove):
-        if conflict.sides["left"] is ABSENT:
-            return "delete_move"
-        return "move_delete" if conflict.sides["right"] is ABSENT else "move_move"
-    if conflict.base is ABSENT or (conflict.stretch and not conflict.base):
-        return "add_add"
-    if conflict.sides["left"] is ABSENT:
-        return "delete_edit"
-    return "edit_delete" if conflict.sides["right"] is ABSENT else "edit_edit"

@@ -1,0 +1,54 @@
+"""The check `count`: a number that follows a collection still does."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from agent_tools.core.merge.checks.scopes import Breach, Scope
+from agent_tools.core.phrases import count, describe
+from agent_tools.core.values import Number
+
+
+def stale_numbers(scope: Scope) -> Iterator[Breach]:
+    """Each side adds an item and writes the count 2. The numbers agree, but there are three items.
+
+    A number is a length if it equals that of a collection nearby in every input. Any other number,
+    such as a total or a next id, is stale if the sides changed it alike while they changed a
+    collection beside it differently.
+    """
+    if scope.is_array or not scope.children:
+        return
+    objects = [scope, *(child for child in scope.children if not child.is_array)]
+    collections = {
+        tuple(b"%d" % len(version) for version in collection.versions[1:]): collection
+        for holder in reversed(objects)
+        for collection in holder.children
+        if len(set(map(len, collection.versions))) > 1
+    }
+    assembled = next((child for child in scope.children if child.is_assembled), None)
+
+    for holder in objects if collections else [scope]:
+        for name, number in holder.result.items():
+            if not isinstance(number, Number):
+                continue
+            was = [version.get(name) for version in holder.versions[1:]]
+            counted = collections.get(tuple(n for n in was if isinstance(n, Number)))
+            if counted and number != b"%d" % len(counted.result):
+                size = len(counted.result)
+                held = count(size, "element" if counted.is_array else "member")
+                hint = f"{holder.at(name)} is {describe(number)}, but {counted.at()} has {held}."
+                mends = _sum_of_changes(*map(len, counted.versions[1:])) == size
+                yield holder.breach("count", (name,), hint, name)._replace(counter_mends=mends)
+            elif not counted and assembled and holder is scope and _changed_alike(number, *was):
+                hint = (
+                    f"The sides each made {holder.at(name)} {describe(number)} while they changed "
+                    f"{assembled.at()} differently, so that number may count only one change."
+                )
+                yield holder.breach("count", (name,), hint, name)._replace(counter_mends=True)
+
+
+def _changed_alike(number: Number, base: Any, *sides: Any) -> bool:
+    return isinstance(base, Number) and number != base and sides.count(number) > 1
+
+
+def _sum_of_changes(base: int, *sides: int) -> int:
+    return base + sum(side - base for side in sides)

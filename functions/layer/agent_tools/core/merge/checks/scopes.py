@@ -1,0 +1,173 @@
+"""What a check looks at, and what it reports.
+
+A scope is one container of the result, beside the same container in every input. The checks know
+nothing of how the result was made, so they can audit a merge that git made by lines.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from operator import itemgetter
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from agent_tools.core import pointers
+from agent_tools.core.ids import naming_members
+from agent_tools.core.limits import Effort
+from agent_tools.core.merge.rule_paths import State
+from agent_tools.core.merge.rules.keyed import token_of
+from agent_tools.core.merge.tree import Path
+from agent_tools.core.values import ABSENT, CONTAINERS, fingerprint
+
+Check: TypeAlias = Literal[
+    "unique", "once", "reference", "acyclic", "count", "shape", "order", "schema"
+]
+
+
+class Breach(NamedTuple):
+    """A fact that every input has, and that the result lacks."""
+
+    check: Check
+    steps: Path
+    """Where the fact breaks, in the result."""
+    hint: str
+    fact: Hashable
+    """Tells this breach from others. It stays the same while other edits are undone."""
+    companions: Sequence[Path] = ()
+    """Values that no fact ties to the breach, but whose edits make no sense without it."""
+    counter_mends: bool = False
+    """Whether the rule `counter` would give the number that the fact asks for."""
+
+    @property
+    def path(self) -> str:
+        return pointers.join(map(str, self.steps))
+
+
+class Scope:
+    """Each list here has the result first, then base, and then the sides."""
+
+    def __init__(
+        self,
+        versions: list[Any],
+        rules: State,
+        effort: Effort,
+        parent: "Scope | None" = None,
+        name: Hashable = None,
+    ) -> None:
+        self.result = versions[0]
+        kind = type(self.result)
+        holders = [type(version) is kind for version in versions]
+        self.is_assembled = sum(holders) > 2 and self.result not in versions[1:]
+        """Whether the merge put it together from several inputs. Only then can a fact break."""
+        self.versions = [
+            version if is_held else kind()
+            for version, is_held in zip(versions, holders, strict=True)
+        ]
+        """An input that has no such container counts as having an empty one."""
+        self.is_array = kind is list
+        self.rules = rules
+        self.effort = effort
+        self.parent = parent
+        self.name = name
+
+        self.named_by: str | None = None
+        """The member that names an array's records, if one tells them apart in every input."""
+        self.has_names = True
+        """If not, a child's name is only its index or its bytes, and means nothing to a reader."""
+        self.names: list[Any] = self._name_elements() if self.is_array else self.versions
+        """What each child is called, in order. A scalar element is its own name."""
+        self.tables: list[dict[Any, Any]] = self.versions
+        """The children by name."""
+        if self.is_array:
+            pairs = zip(self.names, self.versions, strict=True)
+            self.tables = [dict(zip(*pair, strict=True)) for pair in pairs]
+
+        result, _, *sides = self.tables
+        differing = {
+            name for side in sides for name in result if result[name] != side.get(name, ABSENT)
+        }
+        self.changed = {name: result[name] for name in result if name in differing}
+        """The result's children that some side lacks, or has differently."""
+
+    def _name_elements(self) -> list[Any]:
+        first = next((array[0] for array in self.versions if array), None)
+        for member in naming_members(first):
+            with suppress(KeyError, TypeError):  # an element has no scalar there
+                names = [list(map(itemgetter(member), array)) for array in self.versions]
+                if all([len(set(each)) == len(each) for each in names][1:]):
+                    self.named_by = member
+                    return names
+        if all(set(map(type, array)).isdisjoint(CONTAINERS) for array in self.versions):
+            return self.versions
+        self.has_names = False
+        if len(set(map(len, self.versions))) == 1:
+            return [range(len(array)) for array in self.versions]
+        return [list(map(fingerprint, array)) for array in self.versions]
+
+    @cached_property
+    def children(self) -> list["Scope"]:
+        """The changed containers in this one, but for those that a rule keeps from the checks."""
+        scopes = []
+        for name, child in self.changed.items():
+            if isinstance(child, CONTAINERS):
+                rules = rules_within(self.rules, self.result, self.step(name))
+                if not is_sealed(rules, child):
+                    versions = [table.get(name) for table in self.tables]
+                    scopes.append(Scope(versions, rules, self.effort, self, name))
+        return scopes
+
+    @cached_property
+    def walk(self) -> list["Scope"]:
+        """This scope and all the changed ones below it, from the outside in."""
+        scopes = [self]
+        for scope in scopes:
+            scopes += scope.children
+        return scopes
+
+    @cached_property
+    def _indices(self) -> dict[Hashable, int]:
+        return {name: index for index, name in enumerate(self.names[0])}
+
+    def step(self, name: Any) -> str | int:
+        """The member's name, or the element's index in the result."""
+        return self._indices[name] if self.is_array else name  # type: ignore[no-any-return]
+
+    def lineage(self) -> Iterator["Scope"]:
+        """This scope, and those that hold it."""
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.parent
+
+    @cached_property
+    def path(self) -> Path:
+        return (*self.parent.path, self.parent.step(self.name)) if self.parent else ()
+
+    @cached_property
+    def route(self) -> tuple[Hashable, ...]:
+        """Like `path`, but by names, which do not shift when an element comes or goes."""
+        return (*self.parent.route, self.parent.has_names and self.name) if self.parent else ()
+
+    def at(self, *steps: str | int) -> str:
+        """A place at or below this scope, as a hint names it."""
+        return name_path((*self.path, *steps))
+
+    def breach(self, check: Check, steps: Path, hint: str, subject: Hashable = None) -> Breach:
+        """`subject` tells it from other breaches of this check in this scope."""
+        return Breach(check, (*self.path, *steps), hint, (check, self.route, subject))
+
+
+def name_path(path: Path) -> str:
+    return pointers.name_place(list(map(str, path))) if path else "the document"
+
+
+def rules_within(rules: State, container: Any, step: str | int) -> State:
+    """The rules for one child of a container."""
+    rule = rules.rule_for(container) if isinstance(step, int) else None
+    is_keyed = rule and rule.kind == "keyed"
+    return rules.enter(token_of(rule, container[step]) if rule and is_keyed else str(step))
+
+
+def is_sealed(rules: State, value: Any) -> bool:
+    """Whether a rule says that nothing inside this value is to be checked."""
+    rule = rules.rule_for(value)
+    return rules.has("unchecked") or bool(rule and rule.kind in ("atomic", "append"))

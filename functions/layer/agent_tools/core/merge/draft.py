@@ -1,0 +1,212 @@
+"""A merge's tree while its edits are looked at one by one.
+
+The engine takes a value whole if only one side changed it. A failed check or a move may concern
+one edit deep inside such a value, so a `Part` opens it on demand. Nothing changes the engine's
+tree: a `Draft` notes which parts have another node, and builds a tree with those in place.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
+from functools import cached_property
+
+from agent_tools.core.ids import is_another_record
+from agent_tools.core.limits import Effort
+from agent_tools.core.merge.child_by_child import child_by_child
+from agent_tools.core.merge.order import merge_order
+from agent_tools.core.merge.places import Place
+from agent_tools.core.merge.rule import Rule
+from agent_tools.core.merge.tree import (
+    Built,
+    Key,
+    Node,
+    Path,
+    Source,
+    Stretch,
+    Taken,
+    Undecided,
+)
+from agent_tools.core.values import ABSENT, CONTAINERS, MaybeJson
+
+_SEQUENCE = Rule("", "sequence")
+
+
+class Part:
+    """One node of the tree, and what each input has there."""
+
+    def __init__(
+        self,
+        node: Node,
+        versions: Mapping[Source, MaybeJson],
+        place: Place,
+        effort: Effort,
+        parent: "Part | None" = None,
+    ) -> None:
+        self.node = node
+        self.versions = versions
+        self.place = place
+        self.parent = parent
+        self.is_checked: bool = not place.rules.has("unchecked") and (
+            parent is None or parent.is_checked
+        )
+        self._effort = effort
+        self._children: dict[Key, Part] = {}
+        self._keys: dict[Source, list[Key]] = {}
+
+    @cached_property
+    def is_sealed(self) -> bool:
+        """Whether a rule says that no edit inside it stands alone."""
+        held = {s: value for s, value in self.versions.items() if s and value is not ABSENT}
+        rule = self.place.rules.merging_rule(held)
+        return bool(rule and rule.kind in ("atomic", "append"))
+
+    @cached_property
+    def built(self) -> Built | None:
+        """The same decision, child by child. None for a conflict, a scalar or a removal."""
+        node = self.node
+        if self.is_sealed:
+            return None
+        if isinstance(node, Built):
+            return _with_shared_removals(node)
+        if not (isinstance(node, Taken) and isinstance(node.value, CONTAINERS)):
+            return None
+        kind = type(node.value)
+        values = {s: each if type(each) is kind else kind() for s, each in self.versions.items()}
+        return child_by_child(node, values, self._effort)
+
+    def child(self, key: Key) -> "Part":
+        if key not in self._children:
+            assert self.built, "only a part that is open has keys"
+            matched, decided = self.built
+            node = decided.get(key) or Taken(None, matched.base[key])
+            versions = {
+                source: node.version(source)
+                if isinstance(node, Undecided)
+                else matched.version(source).get(key, ABSENT)
+                for source in self.versions
+            }
+            rule = self.place.rules.rule_for([]) or _SEQUENCE
+            place = self.place.enter(matched, key, rule)
+            self._children[key] = Part(node, versions, place, self._effort, self)
+        return self._children[key]
+
+    def lineage(self) -> Iterator["Part"]:
+        """This part, and those that hold it."""
+        part: Part | None = self
+        while part:
+            yield part
+            part = part.parent
+
+    def edits(self) -> Iterator["Part"]:
+        """The smallest parts that some side changed: additions, removals and replaced values."""
+        base = self.versions[None]
+        is_edited_inside = isinstance(self.node, Built) or (
+            isinstance(self.node, Taken)
+            and type(self.node.value) is type(base)
+            and not is_another_record(base, self.node.value)
+        )
+        if not (is_edited_inside and self.built):
+            yield self
+            return
+        matched, decided = self.built
+        for key, node in decided.items():
+            if not (isinstance(node, Taken) and node.value == matched.base.get(key, ABSENT)):
+                yield from self.child(key).edits()
+
+    def follow(self, path: Path, keys_of: "Callable[[Part], list[Key]]") -> tuple["Part", bool]:
+        """The deepest part on a path, and whether the path ends there.
+
+        An index counts the elements of one document, whose keys `keys_of` lists.
+        """
+        part = self
+        for step in path:
+            if not part.built or part.built.matched.is_array != isinstance(step, int):
+                return part, False
+            key = keys_of(part)[step] if isinstance(step, int) else step
+            if key not in part.built.decided and key not in part.built.matched.base:
+                return part, False
+            part = part.child(key)
+        return part, not isinstance(part.place.key, Stretch)
+
+    def keys_in(self, source: Source) -> list[Key]:
+        """The key of each element in one input. An element in a stretch has that as its key."""
+        if source not in self._keys and self.built:
+            within = _stretches_by_key(self.built)
+            self._keys[source] = [within.get(k, k) for k in self.built.matched.version(source)]
+        return self._keys[source]
+
+
+class Edit(Undecided):
+    """A part that merged without a conflict of its own, but that some conflict now decides."""
+
+    __slots__ = ("part",)
+
+    def __init__(self, part: Part) -> None:
+        sides = {name: value for name, value in part.versions.items() if name is not None}
+        super().__init__(part.place.key, part.versions[None], sides)
+        self.part = part
+
+
+class Draft:
+    def __init__(self, root: Part) -> None:
+        self.root = root
+        self.replaced: dict[Part, Node] = {}
+
+    @cached_property
+    def edits(self) -> list[Part]:
+        return list(self.root.edits())
+
+    def node(self, part: Part) -> Node:
+        return self.replaced.get(part, part.node)
+
+    def reopen(self, parts: Iterable[Part]) -> list[Edit]:
+        """Makes these parts undecided, so that they get markers, and a conflict can settle them."""
+        edits = [Edit(part) for part in parts]
+        self.replaced |= {edit.part: edit for edit in edits}
+        return edits
+
+    def keep(self, edits: Iterable[Edit]) -> None:
+        """Leaves these edits as they were merged."""
+        for edit in edits:
+            if self.replaced[edit.part] is edit:
+                self.replaced[edit.part] = edit.part.node
+
+    def tree(self, trial: Mapping[Part, Node] | None = None) -> Node:
+        """The tree with every replacement in place, and those of a trial."""
+        nodes = self.replaced | dict(trial or {})
+        on_the_way: defaultdict[Part | None, set[Part]] = defaultdict(set)
+        for replaced in nodes:
+            for part in replaced.lineage():
+                if part in on_the_way[part.parent]:
+                    break
+                on_the_way[part.parent].add(part)
+
+        def rebuilt(part: Part) -> Node:
+            node = nodes.get(part, part.node)
+            if node is not part.node or not on_the_way[part] or not part.built:
+                return node
+            matched = copy(part.built.matched)
+            matched.holds_moves = True
+            inner = {child.place.key: rebuilt(child) for child in on_the_way[part]}
+            return Built(matched, part.built.decided | inner)
+
+        return rebuilt(self.root)
+
+
+def _with_shared_removals(node: Built) -> Built:
+    """The engine leaves out a child that every side removed. Here it gets its place back."""
+    matched = node.matched
+    within = _stretches_by_key(node)
+    removed = matched.base.keys() - within.keys() - set(matched.keys)
+    if not removed:
+        return node
+    matched = copy(matched)
+    base = list(dict.fromkeys(within.get(key, key) for key in matched.base))
+    matched.keys, _ = merge_order(base, [matched.keys, base])
+    removals = {key: Taken(None, ABSENT) for key in base if key in removed}
+    return Built(matched, node.decided | removals)
+
+
+def _stretches_by_key(node: Built) -> dict[Key, Stretch]:
+    stretches = (key for key in node.decided if isinstance(key, Stretch))
+    return {key: each for each in stretches for keys in each.keys.values() for key in keys}
