@@ -1,10 +1,11 @@
 """The git driver on files near the limit of their size."""
 
-import json
 import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import orjson
 
 from tests.benchmarks.documents import RECORDS
 from tests.benchmarks.report import duration, judged, section, size
@@ -42,7 +43,7 @@ def driver_beside_json_loads():
     versions = RECORDS.versions(_RECORDS)
     rows = []
     for title, arrange in _ARRANGEMENTS.items():
-        *texts, expected = (json.dumps(arrange(version), indent=2) for version in versions)
+        *texts, expected = (_indented(arrange(version)) for version in versions)
         with TemporaryDirectory() as folder:
             files = [Path(folder, name) for name in ("base", "ours", "theirs")]
             for file, text in zip(files, texts, strict=True):
@@ -59,6 +60,10 @@ def driver_beside_json_loads():
         ["Records", "Each file", "Driver", "json.loads", "Driver ÷ json.loads", "Peak memory"],
         rows,
     )
+
+
+def _indented(value):
+    return orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
 
 
 def _measure(*arguments):

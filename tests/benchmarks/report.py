@@ -11,6 +11,8 @@ def section(title, explanation, columns, rows):
 
 def duration(seconds):
     milliseconds = seconds * 1000
+    if seconds >= 1:
+        return f"{seconds:.3g} s"
     return f"{milliseconds:,.0f} ms" if milliseconds >= 100 else f"{milliseconds:.3g} ms"
 
 

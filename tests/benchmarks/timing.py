@@ -6,16 +6,22 @@ from contextlib import closing
 
 from tests.benchmarks.instances import ENVIRONMENT, Instance, warm_instance
 
-LEAST_ROUNDS, MOST_ROUNDS = 5, 11
-_ENOUGH_SECONDS = 3
+LEAST_ROUNDS, MOST_ROUNDS = 3, 11
 
 
 def best_of(*timers):
-    """Interleaved, so that a noisy spell falls on all alike. Long runs get fewer rounds."""
+    """Interleaved, so that a noisy spell falls on all alike."""
     rounds = []
-    while len(rounds) < (MOST_ROUNDS if sum(map(sum, rounds)) < _ENOUGH_SECONDS else LEAST_ROUNDS):
+    while len(rounds) < _rounds_wanted(seconds_spent=sum(map(sum, rounds))):
         rounds.append([timer() for timer in timers])
     return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def _rounds_wanted(seconds_spent):
+    """A long run averages out its own noise, so it is repeated less often."""
+    if seconds_spent < 3:
+        return MOST_ROUNDS
+    return 5 if seconds_spent < 9 else LEAST_ROUNDS
 
 
 def warm(invocation, calls=1):
@@ -38,11 +44,11 @@ def cold(invocation, variables=None):
     return timer
 
 
-def command_seconds(*command, folder=None, status=0):
+def command_seconds(*command, folder=None):
     """With the processes that it starts."""
     before = _children_seconds()
     ran = subprocess.run(command, cwd=folder, env=ENVIRONMENT, capture_output=True)
-    assert ran.returncode == status, ran.stdout + ran.stderr
+    assert ran.returncode == 0, ran.stdout + ran.stderr
     return _children_seconds() - before
 
 
