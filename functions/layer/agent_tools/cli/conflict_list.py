@@ -62,11 +62,7 @@ def _advice(rule: Rule) -> str:
 def _for_shell(argument: str) -> str:
     if argument.isprintable():
         return shlex.quote(argument)
-    escaped = "".join(
-        c if c.isprintable() and c not in "'\\" else _octal_escapes(c) for c in argument
-    )
+    # Within $'...', a shell reads the same escapes of bytes as Python writes.
+    as_bytes = argument.encode("utf-8", "surrogatepass").decode("latin-1")
+    escaped = as_bytes.encode("unicode_escape").decode().replace("'", r"\'")
     return f"$'{escaped}'"
-
-
-def _octal_escapes(character: str) -> str:
-    return "".join(f"\\{byte:03o}" for byte in character.encode("utf-8", "surrogatepass"))

@@ -28,7 +28,9 @@ def run(options: Namespace) -> int:
         with collector_paused():
             reply = answer(message, None, tools, request_id, overflow)
         if reply.fault:
-            _report(reply.fault, request_id)
+            # This says where a bug struck. Its message stays out, since it may quote the caller.
+            say(f"agent-tools: {type(reply.fault).__name__} in request {request_id}")
+            say("".join(format_tb(reply.fault.__traceback__)).rstrip())
         if reply.body:
             write_file(STANDARD_STREAM, reply.body + b"\n")
     return 0
@@ -67,9 +69,3 @@ def _read_line() -> bytes:
         return sys.stdin.buffer.readline(_LONGEST_LINE)
     except OSError as error:
         raise CommandError(f"cannot read standard input: {error.strerror}") from None
-
-
-def _report(fault: Exception, request_id: str) -> None:
-    """Says where a bug struck. Its message stays out, since it may quote the caller."""
-    heading = f"agent-tools: {type(fault).__name__} in request {request_id}\n"
-    say("".join([heading, *format_tb(fault.__traceback__)]).rstrip())

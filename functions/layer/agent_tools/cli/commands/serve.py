@@ -4,12 +4,12 @@ The gateway is an ASGI app that turns each request into a payload 2.0 event, and
 same handlers that run on Lambda.
 """
 
+import re
 import socket
 from argparse import Namespace
 from base64 import b64encode
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeAlias
-from urllib.parse import urlsplit
 from uuid import uuid4
 
 import uvicorn
@@ -22,7 +22,6 @@ from agent_tools.pages.clients import CLAUDE_CODE, Server
 from agent_tools.pages.public import public_handler
 from agent_tools.tools.catalog import TOOLS, Tools, tools_named
 from agent_tools.transport.http_call import tool_handler
-from agent_tools.transport.lambdas import Event
 from agent_tools.transport.mcp.http import mcp_handler
 from agent_tools.transport.messages import JSON_TYPE
 from agent_tools.transport.routes import MCP_FUNCTION, MCP_PATH, call_path, routes
@@ -71,11 +70,12 @@ def _listen(host: str, port: int) -> socket.socket:
 def _banner(host: str, port: int, tools: Tools) -> str:
     shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     url = f"http://[{shown}]:{port}" if ":" in shown else f"http://{shown}:{port}"
-    config = CLAUDE_CODE.config(Server(url + MCP_PATH))
     exposed = "" if is_loopback(host) else " It has no auth, and is open to your network."
-    calls = [f"  POST {url}{call_path(tool)}" for tool in tools]
-    lines = [f"Agent Tools is serving at {url}/ (Ctrl-C stops it).{exposed}", "", *calls, ""]
-    return "\n".join([*lines, "MCP config:", config, ""])
+    calls = "".join(f"  POST {url}{call_path(tool)}\n" for tool in tools)
+    return (
+        f"Agent Tools is serving at {url}/ (Ctrl-C stops it).{exposed}\n\n{calls}\n"
+        f"MCP config:\n{CLAUDE_CODE.config(Server(url + MCP_PATH))}\n"
+    )
 
 
 class Gateway:
@@ -93,7 +93,7 @@ class Gateway:
         if body is None:
             return
         # The handler runs in the event loop, so like a Lambda it serves one request at a time.
-        reply = self._invoke(_event(scope, body))
+        reply = self._invoke(scope, body)
         content = reply["body"].encode()
         headers = {**reply["headers"], "content-length": str(len(content))}
         encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
@@ -102,37 +102,40 @@ class Gateway:
         )
         await send({"type": "http.response.body", "body": content})
 
-    def _invoke(self, event: Event) -> Message:
+    def _invoke(self, scope: Message, body: bytes) -> Message:
+        headers: dict[str, str] = {}
+        for pair in scope["headers"]:
+            name, value = (part.decode("latin-1") for part in pair)
+            headers[name] = f"{headers[name]},{value}" if name in headers else value
         # With no auth, a web page must not get in by DNS rebinding or a cross-site POST.
-        headers = event["headers"]
         own = f"http://{headers.get('host', '')}"
-        if not self._is_our_name(own) or not _same_server(headers.pop("origin", own), own):
+        address = _address(own)
+        if not self._answers_to(address[0]) or _address(headers.pop("origin", own)) != address:
             return _FORBIDDEN
-        posted = event["requestContext"]["http"]["method"] == "POST"
-        handler = self._post_handlers.get(event["rawPath"]) if posted else None
+        method, path = scope["method"], scope["raw_path"].decode("latin-1")
+        handler = self._post_handlers.get(path) if method == "POST" else None
+        event = {
+            "rawPath": path,
+            "headers": headers | {"x-forwarded-proto": "http"},
+            "requestContext": {"requestId": str(uuid4()), "http": {"method": method}},
+            "body": b64encode(body).decode(),
+            "isBase64Encoded": True,
+        }
         return (handler or self._public_handler)(event, None)
 
-    def _is_our_name(self, origin: str) -> bool:
-        name, _ = _address(origin)
-        if name == self._host or is_loopback(name):
-            return True
+    def _answers_to(self, name: str) -> bool:
         # On the network, the server answers to any address, since only a name can be rebound.
-        return not is_loopback(self._host) and ip_address(name) is not None
+        is_exposed = not is_loopback(self._host)
+        return name in (self._host, "localhost") or bool(is_exposed and ip_address(name))
 
 
-def _address(origin: str) -> tuple[str, int | None]:
-    """Returns the host and port of a plain HTTP origin, and an empty host for anything else."""
-    try:
-        url = urlsplit(origin)
-        plain = origin == f"http://{url.netloc}" and "@" not in url.netloc
-        return (url.hostname or "") if plain else "", url.port
-    except ValueError:
-        return "", None
-
-
-def _same_server(origin: str, own: str) -> bool:
-    (name, port), (own_name, own_port) = _address(origin), _address(own)
-    return port == own_port and (name == own_name or (is_loopback(name) and is_loopback(own_name)))
+def _address(origin: str) -> tuple[str, str]:
+    """Returns the host and port of a plain HTTP origin. All of loopback is called localhost."""
+    found = re.fullmatch(r"http://([\w.-]+|\[[\da-f:.]+\])(:\d+|)", origin.lower())
+    if not found:
+        return "no host", ""
+    name = found[1].strip("[]")
+    return "localhost" if is_loopback(name) else name, found[2]
 
 
 async def _read_body(receive: Receive) -> bytes | None:
@@ -144,23 +147,3 @@ async def _read_body(receive: Receive) -> bytes | None:
         if not message.get("more_body"):
             return bytes(body)
     return None
-
-
-def _event(scope: Message, body: bytes) -> Event:
-    headers: dict[str, str] = {}
-    for raw_name, raw_value in scope["headers"]:
-        name, value = raw_name.decode("latin-1"), raw_value.decode("latin-1")
-        headers[name] = f"{headers[name]},{value}" if name in headers else value
-    path = scope["raw_path"].decode("latin-1")
-    return {
-        "version": "2.0",
-        "rawPath": path,
-        "rawQueryString": scope["query_string"].decode("latin-1"),
-        "headers": headers | {"x-forwarded-proto": "http"},
-        "requestContext": {
-            "requestId": str(uuid4()),
-            "http": {"method": scope["method"], "path": path},
-        },
-        "body": b64encode(body).decode(),
-        "isBase64Encoded": True,
-    }
