@@ -76,7 +76,6 @@ def test_a_patch_that_fails_applies_nothing(operation, code):
         ([0], [0, []], "at /v/1, which is absent, not an array of 0 elements"),
         ([0, 1], [0], "at /v/1, which is the number 1, not absent"),
         ({}, {"a": 1}, "at /v/a, which is absent, not the number 1"),
-        ("x" * 50 + "ab", "x" * 50 + "ac", 'it is a string with "b" after 51 characters, not "c"'),
     ],
 )
 def test_a_failed_test_says_where_the_values_first_differ(found, expected, ending):
@@ -91,10 +90,10 @@ def test_the_deepest_difference_has_a_message_of_the_usual_length():
 
 
 @pytest.mark.parametrize(
-    ("path", "advice"), [("/script/a", 'mean "scripts"'), ("/scripts/a/b", 'write "a~1b"')]
+    ("path", "advice"), [("/script/a", 'mean "scripts"'), ("/scripts/b/c", 'mean "b~1c"')]
 )
 def test_a_patch_names_the_key_that_was_meant(path, advice):
-    result = patch({"scripts": {"a": 0, "a/b": 0}}, op("remove", path))
+    result = patch({"scripts": {"a": 0, "b/c": 0}}, op("remove", path))
     assert advice in result["error"]["message"]
 
 

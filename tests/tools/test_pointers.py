@@ -98,12 +98,11 @@ def test_another_word_is_no_near_match(token, key):
         ("/a/b/c", {"a/b": 0, "a/b/c": 0}, "a~1b~1c"),
         ("//users/get", {"/users": {"get": 0}}, "~1users"),
         ("/users/{id}/get", {"/users/{id}": {"get": 0}}, "~1users~1{id}"),
-        ("/./cli", {".": "main.js", "./cli": "cli.js"}, ".~1cli"),
-        ("/./cli", {".": {"import": "main.js"}, "./cli": {}}, ".~1cli"),
+        ("/./cli", {"./cli": "cli.js"}, ".~1cli"),
     ],
 )
 def test_a_key_with_a_slash_is_spelled_out(pointer, document, spelling):
-    assert f'write "{spelling}")' in message(pointer, document)
+    assert f'mean "{spelling}"?)' in message(pointer, document)
 
 
 def test_the_search_for_a_near_match_does_not_grow_with_the_object():

@@ -11,7 +11,6 @@ from agent_tools.cli.main import main
 from agent_tools.core.limits import MAX_REQUEST_BYTES
 from agent_tools.tools.catalog import TOOLS
 from agent_tools.tools.shared.tool import Tool
-from agent_tools.transport.mcp.outline import outline
 from tests.support.handlers import post
 from tests.support.mcp_requests import CLOCKS, META, NOTIFICATION, VERSION_KEY, request
 from tests.support.server import COMMAND
@@ -121,13 +120,6 @@ def test_each_call_of_an_overlong_batch_is_refused():
     calls = [request("tools/call", CLOCKS, id=number) for number in range(2)]
     [answers] = converse(json.dumps(calls).encode().ljust(MAX_REQUEST_BYTES + 1))
     assert [(a["id"], a["result"]["isError"]) for a in answers] == [(0, True), (1, True)]
-
-
-def test_an_outline_is_the_same_wherever_its_chunks_end():
-    message = rb'{"a": {"b": {"c": [["\"]", "\\"]], "d": "\\\"{"}}, "id": 12}'
-    for size in range(1, len(message)):
-        chunks = [message[start : start + size] for start in range(0, len(message), size)]
-        assert json.loads(outline(chunks)) == {"a": {"b": {"c": [], "d": '\\"{'}}, "id": 12}
 
 
 def test_only_the_chosen_tools_are_offered():

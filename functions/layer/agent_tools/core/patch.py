@@ -1,13 +1,13 @@
 """Applying a JSON Patch (RFC 6902), all or nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
-from os.path import commonprefix
 from typing import Literal, NamedTuple, TypeAlias, cast
 
+from agent_tools.core.diff import PLAIN, diff
 from agent_tools.core.errors import MAX_MESSAGE
-from agent_tools.core.limits import MAX_DEPTH, Budget, too_deep
-from agent_tools.core.phrases import clip, describe, quote
+from agent_tools.core.limits import MAX_DEPTH, Budget, Effort, too_deep
+from agent_tools.core.phrases import clip, describe
 from agent_tools.core.pointers import (
     IdIndex,
     Keys,
@@ -34,8 +34,9 @@ Op: TypeAlias = Literal["add", "remove", "replace", "move", "copy", "test"]
 PatchCode: TypeAlias = Literal[PointerCode, "test_failed", "invalid_move"]
 
 _BUILT = "The document that the patch builds"
+_SHIFTED = "; a removal shifts the indices after it, so name elements like id=7"
 _NO_PARENTS = 'no parent is made for an index, an id, or a "-" that is not last'
-_ALWAYS_SHOWN = 30  # characters at the start of a string that `describe` does not cut
+_MOST_DIFFERENCES = 1_000  # with more, a failed test names the container and not its first one
 
 
 class Operation(NamedTuple):
@@ -81,23 +82,11 @@ def apply_patch(
         try:
             edits.append(editor.apply(operation))
         except PointerError as error:
-            raise editor.failure(error.code, error.message + _shift_note(error, edits)) from None
+            has_shifted = any(edit.op in ("remove", "move") for edit in edits)
+            note = _SHIFTED if has_shifted and error.code == "index_out_of_range" else ""
+            raise editor.failure(error.code, error.message + note) from None
     _check_depth(editor.document)
     return Patched(editor.document, edits)
-
-
-def _shift_note(error: PointerError, edits: list[Edit]) -> str:
-    """For a caller who counted indices in the document as it was before the patch."""
-    if error.code != "index_out_of_range":
-        return ""
-    for index, edit in enumerate(edits):
-        taken = {"remove": edit.path, "move": edit.source}.get(edit.op)
-        if taken and taken[:-1] == error.reached:
-            return (
-                f"; operation {index} removed one, which shifted those after it down. Work from "
-                "the highest index to the lowest, or name elements like id=7"
-            )
-    return ""
 
 
 def _check_depth(value: Json) -> None:
@@ -192,7 +181,8 @@ class _Editor:
         keys = self._locate(path)
         found = value_at(self.document, keys)
         if not equal(found, expected, self._canonical):
-            raise self.failure("test_failed", _explain_mismatch(path, found, expected))
+            message = _explain_mismatch(path, found, expected, self._budget.diffing)
+            raise self.failure("test_failed", message)
         return Edit("test", keys, [])
 
     def _add(self, keys: Keys, value: Json) -> MaybeJson:
@@ -263,35 +253,14 @@ class _Editor:
                 self._disown(item)
 
 
-def _explain_mismatch(path: list[str], found: Json, expected: Json) -> str:
+def _explain_mismatch(path: list[str], found: Json, expected: Json, effort: Effort) -> str:
     """Why a test failed, with the first place where the two values differ."""
     message = f"{name_place(path)} is {describe(found)}, not equal to the value tested"
-    tokens, found_there, expected_there = next(_differences(found, expected))
-    if not tokens and found_there == describe(found):
-        return f"{message}, which is {expected_there}"
-    place = f"they first differ at {name_place(path + tokens)}, which" if tokens else "it"
-    return f"{message}; {place} is {found_there}, not {expected_there}"
-
-
-def _differences(found: MaybeJson, expected: MaybeJson) -> Iterator[tuple[list[str], str, str]]:
-    """Each place where two values differ, in the document's order, and what each has there."""
-    if isinstance(found, list) and isinstance(expected, list):
-        found, expected = ({str(i): each for i, each in enumerate(a)} for a in (found, expected))
-    if isinstance(found, dict) and isinstance(expected, dict):
-        for token in found | expected:
-            inside = _differences(found.get(token, ABSENT), expected.get(token, ABSENT))
-            for tokens, found_there, expected_there in inside:
-                yield [token, *tokens], found_there, expected_there
-        return
-    if equal(found, expected):
-        return
-    if isinstance(found, str) and isinstance(expected, str):
-        shared = len(commonprefix([found, expected]))  # noqa: RUF071 - these are no paths
-        if shared > _ALWAYS_SHOWN:
-            rest = f"a string with {quote(found[shared:])} after {shared:,} characters"
-            yield [], rest, quote(expected[shared:])
-    yield [], _describe(found), _describe(expected)
-
-
-def _describe(value: MaybeJson) -> str:
-    return "absent" if value is ABSENT else describe(value)
+    first, *_ = diff(found, expected, PLAIN, _MOST_DIFFERENCES, effort)
+    here, there = (
+        "absent" if side is ABSENT else describe(side) for side in (first.old, first.new)
+    )
+    if not first.tokens:
+        return f"{message}, which is {there}"
+    place = name_place([*path, *first.tokens])
+    return f"{message}; they first differ at {place}, which is {here}, not {there}"

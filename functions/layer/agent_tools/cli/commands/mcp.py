@@ -8,7 +8,6 @@ from typing import Any
 from uuid import uuid4
 
 from agent_tools.cli.printing import CommandError, say
-from agent_tools.core.limits import MAX_REQUEST_BYTES
 from agent_tools.core.values import collector_paused
 from agent_tools.files.reading import STANDARD_STREAM
 from agent_tools.files.tools import file_tools
@@ -18,15 +17,13 @@ from agent_tools.tools.catalog import TOOLS
 from agent_tools.tools.shared.tool import BaseTool
 from agent_tools.transport.mcp.server import answer
 
-_LONGEST_LINE = MAX_REQUEST_BYTES + len(b"\r\n")
-
 
 def run(options: Namespace) -> int:
     tools = _offered(options.root, options.tools)
-    for message, overflow in _messages():
+    for message in _messages():
         request_id = str(uuid4())
         with collector_paused():
-            reply = answer(message, None, tools, request_id, overflow)
+            reply = answer(message, None, tools, request_id)
         if reply.fault:
             # This says where a bug struck. Its message stays out, since it may quote the caller.
             say(f"agent-tools: {type(reply.fault).__name__} in request {request_id}")
@@ -46,26 +43,11 @@ def _offered(root: str | None, names: Sequence[str] | None) -> list[BaseTool[Any
     return [tool for tool in tools if names is None or tool.name in names]
 
 
-def _messages() -> Iterator[tuple[bytes, Iterator[bytes]]]:
-    """Yields each line that is not blank: as much as a message may hold, and then the rest."""
-    while line := _read_line():
-        overflow = _rest_of_line(line)
-        message = line.removesuffix(b"\n").removesuffix(b"\r")
-        if message.strip() or len(message) > MAX_REQUEST_BYTES:
-            yield message, overflow
-        for _unread in overflow:
-            pass
-
-
-def _rest_of_line(chunk: bytes) -> Iterator[bytes]:
-    while not chunk.endswith(b"\n") and (chunk := _read_line()):
-        yield chunk
-
-
-def _read_line() -> bytes:
+def _messages() -> Iterator[bytes]:
+    """Yields each line of standard input that is not blank, without its line end."""
     if sys.stdin is None:
         raise CommandError("cannot read standard input: it is closed")
     try:
-        return sys.stdin.buffer.readline(_LONGEST_LINE)
+        yield from (line.rstrip(b"\r\n") for line in sys.stdin.buffer if not line.isspace())
     except OSError as error:
         raise CommandError(f"cannot read standard input: {error.strerror}") from None

@@ -28,7 +28,7 @@ def resolve(document: Json, tokens: Sequence[str], ids: IdIndex | None = None) -
 
 
 def locate(
-    document: Json, tokens: Sequence[str], ids: IdIndex | None = None, adding: bool = False
+    value: Json, tokens: Sequence[str], ids: IdIndex | None = None, adding: bool = False
 ) -> Keys:
     """The keys that the tokens stand for, or else a PointerError.
 
@@ -36,16 +36,15 @@ def locate(
     With `adding`, the last token may be a new key, or the place after the last element.
     """
     keys: Keys = []
-    value, outer = document, None
     for position, token in enumerate(tokens):
         may_be_new = adding and position == len(tokens) - 1
         key = _key_in(value, token, may_be_new, ids)
         if key is None:
-            code, problem = dead_ends.explain(value, outer, tokens, position, ids)
+            code, problem = dead_ends.explain(value, tokens[position:], ids)
             raise PointerError(code, position, f"{name_place(tokens[:position])} {problem}", keys)
         keys.append(key)
         if not may_be_new:
-            value, outer = slots(value)[key], value
+            value = slots(value)[key]
     return keys
 
 

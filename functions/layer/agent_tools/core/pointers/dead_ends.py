@@ -11,47 +11,33 @@ from os.path import commonprefix
 from agent_tools.core.ids import read_id_token, write_id_token
 from agent_tools.core.phrases import clip, count, describe, quote, quote_some
 from agent_tools.core.pointers.id_index import Column, IdIndex
-from agent_tools.core.pointers.syntax import INDEX, LONGEST_PLACE, PointerCode, escape, join
-from agent_tools.core.text.writing import write_text
+from agent_tools.core.pointers.syntax import INDEX, LONGEST_PLACE, PointerCode, escape
 from agent_tools.core.values import Json
 
 _KEYS_SCANNED = 200
 _KEYS_COMPARED = 8
 _MOST_TOKENS_JOINED = 11
-_STEP = re.compile(r"""[^][.'"]+""")  # of a path as JavaScript writes it: items[0].id
+_SLASHES = " (a pointer has slashes, not dots or brackets, as in /items/0/id)"
 
 
-def explain(
-    value: Json, outer: Json, tokens: Sequence[str], position: int, ids: IdIndex | None
-) -> tuple[PointerCode, str]:
-    """The error's code, and the rest of a sentence about the value that the token goes into.
-
-    `outer` holds that value, and may have a key that an unescaped slash has cut short.
-    """
-    token, rest = tokens[position], tokens[position:]
-    if not isinstance(value, list):
-        advice = _advise_escape(value, rest) or _advise_escape(outer, tokens[position - 1 :])
-        if not isinstance(value, dict):
-            return "not_a_container", f"is {describe(value)}, not an object or array{advice}"
-        advice = (
-            advice
-            or _advise_near_key(value, token)
-            or _advise_near_key(value, "/".join(rest[:2]))
-            or _advise_steps(value, tokens, position)
-        )
+def explain(value: Json, tokens: Sequence[str], ids: IdIndex | None) -> tuple[PointerCode, str]:
+    """The error's code, and the rest of a sentence about the value that the tokens go into."""
+    token = tokens[0]
+    if isinstance(value, dict):
+        advice = _advise_near_key(value, tokens) or _advise_steps(token)
         keys = f"its keys are {quote_some(value)}" if value else "it is empty"
         return "missing_key", f"has no member {quote(token)}{advice}; {keys}"
-
+    if not isinstance(value, list):
+        return "not_a_container", f"is {describe(value)}, not an object or array"
     size = f"has {count(len(value), 'element')}"
     if INDEX.fullmatch(token):
         return "index_out_of_range", size
     if token == "-":
         return "append_position", f'{size}; "-" is the place after the last one'
     if ids and "=" in token:
-        return "invalid_index", _no_single_match(value, rest, ids)
+        return "invalid_index", _no_single_match(value, tokens, ids)
     problem = f"{quote(token)} is not an index such as 0 or 12, nor a match such as id=7"
-    advice = _advise_steps(value, tokens, position)
-    return "invalid_index", f"is {describe(value)}; {problem}{advice}"
+    return "invalid_index", f"is {describe(value)}; {problem}{_advise_steps(token)}"
 
 
 def _no_single_match(array: list[Json], tokens: Sequence[str], ids: IdIndex) -> str:
@@ -64,8 +50,11 @@ def _no_single_match(array: list[Json], tokens: Sequence[str], ids: IdIndex) -> 
         return f"has {matches:,} elements {wanted}, {advice}"
     if tokens[0].startswith("keys=["):
         return "cannot be searched by keys; use the side's pointer"
-    advice = _advise_near_id(tokens, column) or _show_first_element(array, member)
-    return f"has no element {wanted}{advice}"
+    if advice := _advise_near_id(tokens, column):
+        return f"has no element {wanted}{advice}"
+    if array and isinstance(array[0], dict):
+        return f"has no element {wanted}; its first element's keys are {quote_some(array[0])}"
+    return f"is {describe(array)}, with none {wanted}"
 
 
 def _with_slashes(tokens: Sequence[str]) -> list[str]:
@@ -73,21 +62,9 @@ def _with_slashes(tokens: Sequence[str]) -> list[str]:
     return ["/".join(tokens[:end]) for end in range(len(tokens[:_MOST_TOKENS_JOINED]), 0, -1)]
 
 
-def _advise_escape(holder: Json, tokens: Sequence[str]) -> str:
-    for joined in _with_slashes(tokens):
-        for key in joined, f"/{joined}":
-            if isinstance(holder, dict) and "/" in key and key in holder:
-                return f" (for the key {quote(key)}, write {_spell(key)})"
-    return ""
-
-
-def _advise_steps(container: Collection[Json], tokens: Sequence[str], position: int) -> str:
-    """Advice for a token with dots or brackets, if its first step leads somewhere."""
-    steps = _STEP.findall("/".join(tokens[position:])[:LONGEST_PLACE].replace("/", "."))
-    if not steps or not (steps[0] in container if type(container) is dict else steps[0].isdigit()):
-        return ""
-    pointer = quote(join([*tokens[:position], *steps]))
-    return f" (a pointer has slashes, not dots or brackets: write {pointer})"
+def _advise_steps(token: str) -> str:
+    """Advice for a path as JavaScript writes it, such as items[0].id."""
+    return _SLASHES if "." in token or "[" in token else ""
 
 
 def _advise_near_id(tokens: Sequence[str], column: Column) -> str:
@@ -102,25 +79,11 @@ def _advise_near_id(tokens: Sequence[str], column: Column) -> str:
     return ""
 
 
-def _show_first_element(array: list[Json], member: str) -> str:
-    if not array:
-        return "; it is empty"
-    first = array[0]
-    if not first or not isinstance(first, dict):
-        return f"; its first element is {describe(first)}"
-    if member in first:
-        return f"; in its first element, that is {describe(first[member])}"
-    return f"{_advise_near_key(first, member)}; its first element's keys are {quote_some(first)}"
-
-
-def _advise_near_key(parent: dict[str, Json], token: str) -> str:
-    key = near_key(parent, token)
-    return "" if key is None else f" (did you mean {_spell(key)}?)"
-
-
-def _spell(key: str) -> str:
-    """A key as it goes into a pointer, long enough to be copied from a message."""
-    return write_text(clip(escape(key[: LONGEST_PLACE + 1]), LONGEST_PLACE))
+def _advise_near_key(parent: dict[str, Json], tokens: Sequence[str]) -> str:
+    """Advice for a key whose slashes were left unescaped, or one that is misspelled."""
+    joined = [start + key for key in _with_slashes(tokens) for start in ("", "/")]
+    key = next(filter(parent.__contains__, joined), None) or near_key(parent, tokens[0])
+    return f" (did you mean {quote(escape(key))}?)" if key else ""
 
 
 def near_key(keys: Collection[str], token: str) -> str | None:

@@ -37,20 +37,16 @@ class Form(NamedTuple):
 
     syntax: Syntax | None = None
     """That of whole documents, if they are strings of text."""
-    may_choose_syntax: bool = False
+    is_of_parts: bool = False
 
     @classmethod
     def of(cls, json_text: bool, syntax: Syntax | None) -> "Form":
-        return cls(syntax or cls.strict(json_text).syntax, may_choose_syntax=True)
-
-    @classmethod
-    def strict(cls, json_text: bool) -> "Form":
-        return cls("json" if json_text else None)
+        return cls(syntax or ("json" if json_text else None))
 
     @property
     def of_parts(self) -> "Form":
         """Parts of documents, such as patches, are strict JSON in any syntax."""
-        return Form.strict(self.syntax is not None)
+        return Form(self.syntax and "json", is_of_parts=True)
 
     def read(self, argument: Json, path: str, call: Call, wrapping: int = 0) -> Given:
         """The document in an argument. Its outer `wrapping` levels do not count as depth."""
@@ -83,13 +79,10 @@ class Form(NamedTuple):
     def _advise_on_reading(self, argument: Json) -> str:
         """How to have a string read, if it holds an object or array in any syntax."""
         syntax = _syntax_of(argument) if isinstance(argument, str) else None
-        if syntax is None:
+        if syntax is None or (self.is_of_parts and syntax != "json"):
             return ""
-        if syntax == "json":
-            return 'To have it read as JSON, pass "json_text": true.'
-        if self.may_choose_syntax:
-            return f'To have it read as JSON, pass "syntax": "{syntax}".'
-        return 'Here, "json_text": true reads strict JSON only.'
+        option = '"json_text": true' if syntax == "json" else f'"syntax": "{syntax}"'
+        return f"To have it read as JSON, pass {option}."
 
 
 def warn_of_file_names(call: Call, *documents: Json) -> None:

@@ -57,7 +57,9 @@ def read_patch(argument: Json, name: str, form: Form, call: Call) -> list[Operat
     if is_text and form.syntax is None:
         advice = 'Send an array of operations, or pass "json_text": true.'
         raise invalid_argument(f"/{name}", f"Got {describe(argument)}. {advice}")
-    given = Form.strict(is_text).read(argument, f"/{name}", call, LEVELS_AROUND_VALUES)
+    given = (form if is_text else Form()).of_parts.read(
+        argument, f"/{name}", call, LEVELS_AROUND_VALUES
+    )
     steps = validate(_Patch, given.value, call.limits, f"/{name}").root
     return [Operation(step.op, step.path, step.source, step.value) for step in steps]
 

@@ -1,22 +1,21 @@
 """Answers one MCP message or batch: bytes in, a reply out. HTTP and stdio both come here."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any, Final
 
 from agent_tools.core.errors import ToolError
 from agent_tools.core.limits import SERVICE_LIMITS, Budget
 from agent_tools.core.phrases import quote
-from agent_tools.core.text.reading import Parsed
+from agent_tools.core.text.reading import Parsed, read_bytes
 from agent_tools.core.text.writing import verbatim, write, write_text
 from agent_tools.core.values import Json
 from agent_tools.tools.shared.call import Call
 from agent_tools.tools.shared.tool import BaseTool
 from agent_tools.transport.mcp import protocol
 from agent_tools.transport.mcp.listing import definition, instructions
-from agent_tools.transport.mcp.outline import outline
 from agent_tools.transport.mcp.protocol import SERVER_INFO, RpcError, RpcRequest
 from agent_tools.transport.messages import (
     REPLY_ROOM,
@@ -40,6 +39,7 @@ _AS_RPC_ERROR = {
 """The JSON-RPC code and the HTTP status of each error that is not a tool's refusal."""
 
 _BATCH_ADVICE = " A batch shares that limit, so first try this call alone."
+_TOKEN = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++|.')  # a string, a bracket, or the rest
 _CACHING = {"ttlMs": 300_000, "cacheScope": "private"}
 
 
@@ -48,20 +48,32 @@ def answer(
     headers: protocol.Headers,
     tools: Sequence[BaseTool[Any]],
     request_id: str,
-    overflow: Iterable[bytes] = (),
 ) -> Reply:
-    """`overflow` is the rest of a body that was too large to hold."""
     try:
         return _Exchange(read_body(body), headers, tools, request_id).answer()
     except ToolError as error:
         # Over HTTP, a reply needs no id to find its request. On stdio, it does.
         if headers is None and error.code != "invalid_json":
             with suppress(ToolError):
-                outer_levels = read_body(outline(chain([body], overflow)))
-                return _Exchange(outer_levels, headers, tools, request_id, error).answer()
+                outer = read_bytes(_outer_levels(body), "The request body")
+                return _Exchange(outer, headers, tools, request_id, error).answer()
         return _failure(error, headers)
     except Exception as fault:
         return _failure(internal_error(request_id), headers, fault=fault)
+
+
+def _outer_levels(body: bytes) -> bytes:
+    """A message that is too large or too deep to read, with its deeper containers emptied.
+
+    What is left holds the id, without which a client on stdio would wait for its answer for ever.
+    """
+    kept, depth = bytearray(), 0
+    for match in _TOKEN.finditer(body):
+        depth -= match[0] in b"]}"
+        if depth <= 3:  # the message, its params, and their _meta
+            kept += match[0]
+        depth += match[0] in b"[{"
+    return bytes(kept)
 
 
 @dataclass
@@ -73,7 +85,7 @@ class _Exchange:
     tools: Sequence[BaseTool[Any]]
     request_id: str
     over_limit: ToolError | None = None
-    """If this is set, `body` is only an outline, and each request in it gets this error."""
+    """If this is set, `body` has only its outer levels, and each request in it gets this error."""
 
     def __post_init__(self) -> None:
         self._budget = Budget(SERVICE_LIMITS)
