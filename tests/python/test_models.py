@@ -210,7 +210,7 @@ def test_a_count_that_cannot_be_added_is_not_lost(annotation, preset):
 
 
 def test_a_declared_move_is_followed():
-    lists = dict[str, list[Annotated[Task, Merge("moves")]]]
+    lists = dict[str, Annotated[list[Annotated[Task, Merge("moves")]], Merge("sequence")]]
     card, edited = Task(id=1), Task(id=1, tokens=5)
     boards = [([card], []), ([], [card]), ([edited], []), ([], [edited])]
     *inputs, expected = holding(lists, *({"todo": todo, "done": done} for todo, done in boards))

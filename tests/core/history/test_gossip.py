@@ -22,9 +22,9 @@ def test_one_call_merges_all_the_peers(seed):
 
 
 def test_the_record_notices_an_ancestor_that_guesses(monkeypatch):
-    def first_side(conflict):
-        return next(iter(conflict.sides.values()))
+    def guess(value, matched_by):
+        return value
 
-    monkeypatch.setattr(folding, "unknown_at", first_side)
+    monkeypatch.setattr(folding, "unknown_like", guess)
     with pytest.raises(AssertionError, match=r"came back|lost"):
         Gossip(6, seed=0).run(20)

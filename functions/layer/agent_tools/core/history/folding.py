@@ -6,11 +6,13 @@ from typing import NamedTuple
 from agent_tools.core import costs
 from agent_tools.core.history import AncestorMerger
 from agent_tools.core.history.planning import Moment, Plan, Recipe, by_id
-from agent_tools.core.history.reopening import reopen, unknown_at
+from agent_tools.core.history.reopening import reopen, unknown_like
 from agent_tools.core.limits import Budget
+from agent_tools.core.merge.draft import Edit, Part
 from agent_tools.core.merge.entry import Options, Outcome, merge
+from agent_tools.core.merge.places import Place
 from agent_tools.core.merge.tree import Built, Computed, Run, Sides, Taken, Undecided, value_of
-from agent_tools.core.values import MaybeJson, Unknown, fingerprint, levels
+from agent_tools.core.values import ABSENT, MaybeJson, Unknown, fingerprint, levels
 
 _LEVELS_PER_COPY = 16
 _FEW_HEADS = 20  # even if this many remove all of the largest base, the merge is quick enough
@@ -77,16 +79,18 @@ class _Folder:
             self._merger = AncestorMerger(rules, self._effort, whole_sequences=True)
             draft, steps = self.fold(recipe)
 
-        chosen = {}  # the paths that a rule such as max settled, which a resolution may overrule
+        resolutions = {resolution.path for resolution in self._options.resolutions}
+        places: list[Place] = []
+        chosen = {}  # a rule such as max chose at these paths, which a resolution may overrule
         for conflict in (conflict for step in steps for conflict in step.conflicts):
             if conflict.settlement is not None:
-                path = conflict.path
-                self._budget.spend(len(path))
-                chosen[path] = conflict
-        overruled = [each.path for each in self._options.resolutions if each.path in chosen]
+                chosen[conflict.path] = conflict
+                self._budget.spend(len(conflict.path))
+            if conflict.settlement is None or conflict.path in resolutions:
+                places += conflict.place, *(_end_of_move(edit).place for edit in conflict.edits)
         ancestors = [step.base for step in steps]
         self._effort.spend(_weigh(draft) * len(heads))
-        base, sides = reopen(draft, ancestors, heads, self._merger.root, overruled, self._effort)
+        base, sides = reopen(draft, places, ancestors, heads, self._merger.root.rules, self._effort)
         outcome = merge(base, sides, self._options._replace(whole_sequences=True), self._budget)
         # A rule that ran out of effort would have reported the copies as the heads' own.
         self._effort.raise_if_exhausted()
@@ -99,7 +103,7 @@ class _Folder:
         """A request's size bounds one merge, but a history can use a version many times."""
         self._effort.spend(_weigh(base) * len(sides) // 2 + sum(map(_weigh, sides.values())))
         outcome = self._merger.merge(base, sides)
-        nodes = [outcome.tree]
+        nodes = [outcome.draft.root.node]
         for node in nodes:
             if isinstance(node, Built):
                 nodes += (child for child in node.decided.values() if not isinstance(child, Taken))
@@ -108,13 +112,24 @@ class _Folder:
 
 
 def _with_unknowns(outcome: Outcome) -> MaybeJson:
-    unknowns: dict[Undecided, Run] = {
-        node: [(node.key, Computed(unknown_at(conflict) if node is conflict else Unknown()))]
-        for conflict in outcome.conflicts
-        if conflict.settlement is None
-        for node in (conflict, *conflict.edits)
-    }
+    """The merged document, with an Unknown in place of each open conflict."""
+    unknowns: dict[Undecided, Run] = {}
+    for conflict in outcome.conflicts:
+        if conflict.settlement is None:
+            held = next(v for v in (conflict.base, *conflict.sides.values()) if v is not ABSENT)
+            unknown = unknown_like(held, conflict.place.matched_by)
+            unknowns[conflict] = [(conflict.key, Computed(unknown))]
+            for edit in conflict.edits:
+                outcome.draft.replaced[_end_of_move(edit)] = Computed(Unknown())
     return value_of(outcome.tree, lambda node: unknowns.get(node) or node.standing())
+
+
+def _end_of_move(edit: Edit) -> Part:
+    """What is unknown while the edit is undecided: its member, or the whole array around it.
+
+    An unknown element alone would not do, since a later merge would take it for a removed one.
+    """
+    return next(part for part in edit.part.lineage() if not part.place.is_inside_array)
 
 
 def _prefixes(path: str) -> list[str]:

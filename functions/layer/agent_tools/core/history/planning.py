@@ -8,8 +8,13 @@ from typing import NamedTuple, TypeAlias
 
 from agent_tools.core import clocks, costs
 from agent_tools.core.clocks import Clock
+from agent_tools.core.errors import ToolError, invalid_argument
 from agent_tools.core.limits import Effort
+from agent_tools.core.phrases import clip, quote
+from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import MaybeJson, equal
+
+_LONGEST_CLOCK = 250  # characters of a clock in a message
 
 Moment: TypeAlias = frozenset[tuple[str, int]]
 """A clock without zeros, in a form that can be a dict's key."""
@@ -54,24 +59,21 @@ class Plan(NamedTuple):
         return {version for recipe in recipes for version in recipe.versions()}
 
 
-class TwinsDifferError(Exception):
-    """The two versions in `args` have equal clocks but different documents."""
-
-
-class MissingAncestorError(Exception):
-    """No version has the clock in `args`, and the versions before it do not add up to it."""
-
-
 class History:
     """The versions of one document, indexed so that it is quick to ask which came before which."""
 
     def __init__(self, versions: Sequence[Version]) -> None:
         self._twins: dict[Moment, list[Version]] = {}
         """The versions that have each clock."""
-        for version in versions:
+        for index, version in enumerate(versions):
             twins = self._twins.setdefault(frozenset(version.clock.items()), [])
             if twins and not equal(twins[0].document, version.document):
-                raise TwinsDifferError(twins[0], version)
+                raise invalid_argument(
+                    f"/versions/{index}/document",
+                    f"Differs from the document of {quote(twins[0].id)}, whose clock is equal. "
+                    "An agent must raise its own counter with every edit, "
+                    "and a peer with every merge.",
+                )
             twins.append(version)
         self._distinct = list(self._twins.values())
         """The twins that each bit stands for."""
@@ -96,7 +98,7 @@ class History:
             if moment not in ancestors:
                 parts = self._newest_within(moment, effort)
                 if not parts or clocks.maximum(part.clock for part in parts) != dict(moment):
-                    raise MissingAncestorError(dict(sorted(moment)))
+                    raise _missing_ancestor(dict(sorted(moment)))
                 ancestors[moment] = _arrange(parts, effort)
                 wanted.extend(step.shared for step in ancestors[moment].steps)
         oldest_first = sorted(ancestors, key=lambda moment: sum(dict(moment).values()))
@@ -181,6 +183,16 @@ def _arrange(versions: Sequence[Version], effort: Effort) -> Recipe:
                 if other in waiting and other.clock[actor] > before:
                     waiting[other] += min(other.clock[actor], taken[actor]) - before
     return Recipe(first, steps)
+
+
+def _missing_ancestor(clock: Clock) -> ToolError:
+    return ToolError(
+        "missing_ancestor",
+        f"The merge needs the ancestor at the clock {clip(write_text(clock), _LONGEST_CLOCK)}. "
+        "Send along the version with that clock or, if there never was one, the versions that it "
+        "covers.",
+        clock=clock,
+    )
 
 
 def _numbers(bits: _Bits) -> list[int]:

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from agent_tools.core import pointers
 from agent_tools.core.limits import NO_LIMITS, Budget
 from agent_tools.core.merge import rule_paths
-from agent_tools.core.merge.conflicts import Conflict, ConflictKind
+from agent_tools.core.merge.conflicts import Conflict
 from agent_tools.core.merge.tree import Source
 from agent_tools.core.presets import Preset, preset_rules
 from agent_tools.core.report import merge_documents
@@ -30,7 +30,7 @@ from agent_tools.tools.shared.arguments import validate
 from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.merging import (
-    Advice,
+    MergeConflict,
     Side,
     as_result,
     blaming_arguments,
@@ -42,18 +42,10 @@ Model = TypeVar("Model", bound=BaseModel)
 _SOURCES = {"base": None, "left": "left", "right": "right"}
 
 
-class ModelConflict(Advice):
-    path: str
-    kind: ConflictKind
-    base: Side
-    left: Side
-    right: Side
-
-
 class ModelResult(Result, Generic[Model]):
     clean: bool
     merged: Model | None
-    conflicts: list[ModelConflict]
+    conflicts: list[MergeConflict]
     resolved: NotRequired[list[str]]
 
 
@@ -90,16 +82,19 @@ def _merge(given: Mapping[str, Any]) -> dict[str, Any]:
     model = type(given["base"])
     callers, presets = map(rule_paths.start, (arguments.rules, preset_rules(arguments.preset)))
     start = DeclaredRules(model, [*inputs.values()], callers, presets, encoder.classes)
-    options = arguments.read(Form(), call)._replace(start=start, finds_more_conflicts=True)
+    options = arguments.read(Form(), call)
+    # A resolution carries the caller's own object to the tree, in place of a text.
+    pairs = zip(options.resolutions, given["resolutions"] or (), strict=True)
+    resolutions = [each._replace(given=original.get("value")) for each, original in pairs]
+    options = options._replace(resolutions=resolutions, start=start, finds_more_conflicts=True)
     sides = {"left": arguments.left, "right": arguments.right}
     report = merge_documents(arguments.base, sides, options, call.budget, "value")
 
-    values = {each["path"]: each.get("value") for each in given["resolutions"] or ()}
-    merged, invalid = Rebuilder(inputs, values).rebuild(report.outcome)
+    merged, invalid = Rebuilder(inputs, report.outcome).rebuild()
 
     result: dict[str, Any] = {**as_result(report, Form(), call, include_preview=False)}
     conflicts = result["conflicts"]
-    conflicts += [{"path": c.place.path(), "kind": "invalid", "hint": c.reason} for c in invalid]
+    conflicts += [{"path": c.path, "kind": "invalid", "hint": c.reason} for c in invalid]
     for described, conflict in zip(conflicts, report.outcome.conflicts + invalid, strict=True):
         for name, source in _SOURCES.items():
             described[name] = _side(conflict, source, inputs[source])
@@ -110,7 +105,7 @@ def _side(conflict: Conflict, source: Source, document: Original) -> Side:
     """One side of a conflict, with the input's own object in place of its JSON."""
     side = report_side(conflict, source, Form())
     if side["present"]:
-        tokens = pointers.split(side.get("pointer") or conflict.path)
+        tokens = pointers.split(side.get("pointer", conflict.path))
         if stretch := conflict.stretch:
             value = [document.at([*tokens[:-1], i]).value for i in stretch.indices[source]]
         else:

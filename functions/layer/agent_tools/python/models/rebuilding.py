@@ -13,7 +13,7 @@ from agent_tools.core.merge.entry import Outcome
 from agent_tools.core.merge.places import Place
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.rule_paths import NO_RULES
-from agent_tools.core.merge.tree import Built, Computed, Key, Node, Run, Source, Taken, Undecided
+from agent_tools.core.merge.tree import Built, Computed, Key, Node, Source, Taken, Undecided
 from agent_tools.core.phrases import quote
 from agent_tools.core.values import ABSENT, equal
 from agent_tools.python.models.objects import (
@@ -42,7 +42,7 @@ _ANY_ARRAY_RULE = Rule("", "sequence")
 
 
 @dataclass(eq=False, slots=True)
-class _Part:
+class _Piece:
     """One place in the document: what each input holds there, and what the merge made of it."""
 
     inputs: Mapping[Source, Original]
@@ -50,7 +50,7 @@ class _Part:
     value: Any = ABSENT
     origin: Origin = "taken"
     children: Any = ()
-    """The parts that a path can lead to from here, by their steps in pydantic's errors."""
+    """The pieces that a path can lead to from here, by their steps in pydantic's errors."""
 
     def __getitem__(self, source: Source) -> Original:
         return self.inputs.get(source, NOTHING)
@@ -73,120 +73,118 @@ class _Part:
 
 
 class Rebuilder:
-    def __init__(self, inputs: Mapping[Source, Original], given: Mapping[str, Any]) -> None:
-        """`given` has the values in the caller's resolutions, by path."""
+    def __init__(self, inputs: Mapping[Source, Original], outcome: Outcome) -> None:
         self._inputs = inputs
-        self._given = given
+        self._outcome = outcome
+        self._given: Any = {each.path: each.given for each in outcome.options.resolutions}
         self._validator = cache(partial(Validator, {}))
         self._invalid: dict[str, Conflict] = {}
         """The conflicts where a class rejects what this round made, by path."""
-        self._settled: dict[str, Run] = {}
-        """How the caller settled those of earlier rounds."""
+        self._settled: dict[str, Node] = {}
+        """Those of earlier rounds that the caller settled."""
 
-    def rebuild(self, outcome: Outcome) -> tuple[Any, list[Conflict]]:
+    def rebuild(self) -> tuple[Any, list[Conflict]]:
         """The merged instance, and the conflicts where a class rejects a part of it.
 
         A record is validated only once the conflicts in it are settled, so this may take rounds.
         """
-        root = self._make(outcome.tree, _Part(self._inputs, Place(NO_RULES)))
+        outcome = self._outcome
+        root = self._make(outcome.tree, _Piece(self._inputs, Place(NO_RULES)))
         if root.origin == "given":
             try:
                 root.value = root[None].value.model_validate(root.value, **BY_NAME)
             except Exception as error:
                 self._reject(root, faults_in(error))
         invalid, self._invalid = self._invalid, {}
-        for each in invalid.values():
-            outcome.resolutions.settle(each, outcome.draft)
-        if settled := {p: c.settlement for p, c in invalid.items() if c.settlement is not None}:
+        settled = {p: c for p, c in invalid.items() if outcome.resolutions.settle(c, outcome.draft)}
+        if settled:
             self._settled |= settled
-            return self.rebuild(outcome)
+            return self.rebuild()
         outcome.resolutions.check_all_used()
         outcome.resolved = [p for p in (*outcome.resolved, *self._settled) if p not in invalid]
         return root.value, [*invalid.values()]
 
-    def _make(self, node: Node, part: _Part) -> _Part:
-        if self._settled and (path := part.place.path()) in self._settled:
-            return self._settle(self._settled[path], part)
-        if isinstance(node, Taken):
-            return part if node.value is ABSENT else part.becomes(_taken(node.source, part))
+    def _make(self, node: Node, piece: _Piece) -> _Piece:
+        if self._settled:
+            node = self._settled.get(piece.place.path(), node)
         if isinstance(node, Undecided):
-            return self._settle(node.settlement, part)
-        if wrappers := [*filter(is_root_model, part.objects())]:
+            if not node.settlement:
+                return piece.becomes(None, "open") if node.settlement is None else piece
+            ((_, node),) = node.settlement
+            if isinstance(node, Taken):
+                return piece.becomes(copied(piece[node.source].value))
+        if isinstance(node, Taken):
+            return piece if node.value is ABSENT else piece.becomes(_taken(node.source, piece))
+        if isinstance(node, Computed) and (node.given is not None or node.value is None):
+            return piece.is_given(node.given)
+        if wrappers := [*filter(is_root_model, piece.objects())]:
             roots = {
                 source: Original(getattr(each.value, "root", each.value), each.json)
-                for source, each in part.inputs.items()
+                for source, each in piece.inputs.items()
             }
-            root = self._make(node, _Part(roots, part.place))
-            return self._join(wrappers[0], {"root": root}, part)
+            root = self._make(node, _Piece(roots, piece.place))
+            return self._join(wrappers[0], {"root": root}, piece)
         if isinstance(node, Computed):
-            return part.becomes(computed(node.value, part.objects()), "mixed")
-        return self._container(node, part)
+            return piece.becomes(computed(node.value, piece.objects()), "mixed")
+        return self._container(node, piece)
 
-    def _settle(self, run: Run | None, part: _Part) -> _Part:
-        if not run:
-            return part.becomes(None, "open") if run is None else part
-        ((_, chosen),) = run
-        if isinstance(chosen, Taken):
-            return part.becomes(copied(part[chosen.source].value))
-        return part.is_given(self._given[part.place.path()])
-
-    def _container(self, node: Built, part: _Part) -> _Part:
+    def _container(self, node: Built, piece: _Piece) -> _Piece:
         matched = node.matched
         json_type = list if matched.is_array else dict
         objects, by_key = [], {}
-        for source, each in part.inputs.items():
+        for source, each in piece.inputs.items():
             if isinstance(each.json, json_type):
                 objects.append(each.value)
                 keys = matched.version(source) if matched.is_array else each.children
                 by_key[source] = dict(zip(keys, each.children.values(), strict=True))
         if len({*map(class_of, objects)}) > 1:
-            raise part.unseen_change()
+            raise piece.unseen_change()
 
-        def part_at(key: Key) -> _Part:
+        def piece_at(key: Key) -> _Piece:
             held = {source: each[key] for source, each in by_key.items() if key in each}
             for source, path in matched.moved.get(key, {}).items():
                 held[source] = self._inputs[source].at(path)
-            return _Part(held, part.place.enter(matched, key, _ANY_ARRAY_RULE))
+            return _Piece(held, piece.place.enter(matched, key, _ANY_ARRAY_RULE))
 
-        children = self._children(node, part_at)
+        children = self._children(node, piece_at)
         if not matched.is_array:
-            real = _real_keys(objects, part)
-            return self._join(objects[0], {real.get(k, k): child for k, child in children}, part)
+            real = _real_keys(objects, piece)
+            return self._join(objects[0], {real.get(k, k): child for k, child in children}, piece)
         kept = [*enumerate((key, child) for key, child in children if child.value is not ABSENT)]
-        self._join(objects[0], {index: child for index, (_, child) in kept}, part)
+        self._join(objects[0], {index: child for index, (_, child) in kept}, piece)
         # No path leads to a new element, nor to an element of a set.
         known = () if isinstance(objects[0], SETS) else matched.base
-        part.children = {index: child for index, (key, child) in kept if key in known}
-        return part
+        piece.children = {index: child for index, (key, child) in kept if key in known}
+        return piece
 
     def _children(
-        self, node: Built, part_at: Callable[[Key], _Part]
-    ) -> Iterator[tuple[Key, _Part]]:
+        self, node: Built, piece_at: Callable[[Key], _Piece]
+    ) -> Iterator[tuple[Key, _Piece]]:
         for key, child in node.children():
             if not (isinstance(child, Undecided) and child.stretch and child.settlement):
-                yield key, self._make(child, part_at(key))
+                yield key, self._make(child, piece_at(key))
             elif child.settlement[0][0] is key:  # a resolution gave the stretch's elements
-                for element in self._given[part_at(key).place.path()]:
-                    yield key, part_at(key).is_given(element)
+                for element in self._given[piece_at(key).place.path()]:
+                    yield key, piece_at(key).is_given(element)
             else:
                 for own_key, element in child.settlement:
-                    yield key, self._make(element, part_at(own_key))
+                    yield key, self._make(element, piece_at(own_key))
 
-    def _join(self, like: Any, children: Mapping[Any, _Part], part: _Part) -> _Part:
-        part.children = children
+    def _join(self, like: Any, children: Mapping[Any, _Piece], piece: _Piece) -> _Piece:
+        piece.children = children
         if any(child.origin == "open" for child in children.values()):
-            return part.becomes(None, "open")
+            return piece.becomes(None, "open")
         values = {step: each.value for step, each in children.items() if each.value is not ABSENT}
         raw = {step for step, each in children.items() if each.origin in ("given", "holds given")}
         if is_record(like):
-            return self._validated(like, values, raw, part)
+            return self._validated(like, values, raw, piece)
         value = assembled(like, values if isinstance(like, dict) else [*values.values()])
-        return part.becomes(value, "holds given" if raw else "mixed")
+        return piece.becomes(value, "holds given" if raw else "mixed")
 
-    def _validated(self, like: Any, values: dict[str, Any], raw: set[str], part: _Part) -> _Part:
+    def _validated(self, like: Any, values: dict[str, Any], raw: set[str], piece: _Piece) -> _Piece:
         """Makes a record of these values, if its class accepts them. Those in `raw` are input."""
         kind: Any = type(like)
-        inputs = [each for each in part.objects() if type(each) is kind]
+        inputs = [each for each in piece.objects() if type(each) is kind]
         validator = self._validator(kind)
         passed, faults = validator.fields(values, raw)
         if faults:
@@ -197,7 +195,7 @@ class Rebuilder:
                 faults.append(Fault((name,), f"The field {name} cannot be deleted"))
 
         for name, value in passed.items():
-            child = part.children[name]
+            child = piece.children[name]
             if child.origin == "taken" or (name not in raw and value == values[name]):
                 continue
             # A validator that leaves the inputs as they are, as sorting does, is safe to repeat.
@@ -215,45 +213,45 @@ class Rebuilder:
             set_by_any = raw.union(*(each.model_fields_set for each in inputs))
             record.model_fields_set.update(set_by_any & values.keys())
         faults = faults or validator.whole(record, inputs)
-        return self._reject(part, faults) if faults else part.becomes(record, "mixed")
+        return self._reject(piece, faults) if faults else piece.becomes(record, "mixed")
 
-    def _reject(self, record: _Part, faults: Sequence[Fault]) -> _Part:
+    def _reject(self, record: _Piece, faults: Sequence[Fault]) -> _Piece:
         """Each fault is a conflict at the place that pydantic names, as far as the merge went."""
-        reasons: dict[_Part, list[str]] = {}
+        reasons: dict[_Piece, list[str]] = {}
         for fault in faults:
-            part = record
+            piece = record
             for step in fault.steps:
-                if step not in part.children:
+                if step not in piece.children:
                     break
-                part = part.children[step]
-            reasons.setdefault(part, []).append(f"{fault.reason.rstrip('.')}.")
-        for part, found in reasons.items():
-            sides = {name: part[name].json for name in ("left", "right")}
+                piece = piece.children[step]
+            reasons.setdefault(piece, []).append(f"{fault.reason.rstrip('.')}.")
+        for piece, found in reasons.items():
+            sides = {name: piece[name].json for name in ("left", "right")}
             conflict = Conflict(
-                part.place, part[None].json, sides, None, " ".join(dict.fromkeys(found))
+                piece.place, piece[None].json, sides, None, " ".join(dict.fromkeys(found))
             )
-            self._invalid[part.place.path()] = conflict
+            self._invalid[conflict.path] = conflict
         return record.becomes(None, "open")
 
 
-def _taken(source: Source, part: _Part) -> Any:
+def _taken(source: Source, piece: _Piece) -> Any:
     """A copy of what an input holds, or of a change that JSON hides, as from list to tuple."""
-    base, taken = part[None], part[source]
+    base, taken = piece[None], piece[source]
     unseen = [
         side.value
-        for side in part.inputs.values()
+        for side in piece.inputs.values()
         if side.value not in (taken.value, base.value)
         and (equal(side.json, base.json) or equal(side.json, taken.json))
     ]
     if len(unseen) > 1 or (unseen and taken.value != base.value):
-        raise part.unseen_change()
+        raise piece.unseen_change()
     return copied(unseen[0] if unseen else taken.value)
 
 
-def _real_keys(objects: list[Any], part: _Part) -> dict[str, Any]:
+def _real_keys(objects: list[Any], piece: _Piece) -> dict[str, Any]:
     """The keys of dicts, by their names. The two may disagree, as with 1 and "1", or 1 and 1.0."""
     named = {(name_of(key), key) for each in objects if isinstance(each, dict) for key in each}
     keys = dict(named)
     if not len(named) == len(keys) == len({*keys.values()}):
-        raise part.unseen_change()
+        raise piece.unseen_change()
     return keys

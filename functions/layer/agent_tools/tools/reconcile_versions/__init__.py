@@ -1,6 +1,6 @@
 """The tool reconcile_versions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Annotated, NotRequired
 
@@ -13,15 +13,11 @@ from agent_tools.core.errors import ToolError, invalid_argument
 from agent_tools.core.history.folding import merge_heads
 from agent_tools.core.history.planning import (
     History,
-    MissingAncestorError,
-    TwinsDifferError,
     Version,
     plan_fan_in,
 )
 from agent_tools.core.limits import OutOfEffortError
 from agent_tools.core.merge.entry import Options
-from agent_tools.core.phrases import clip, quote
-from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import ABSENT
 from agent_tools.tools.compare_vector_clocks import ClockResult, warn_of_large_counters
 from agent_tools.tools.reconcile_versions.arguments import ReconcileArguments
@@ -32,7 +28,6 @@ from agent_tools.tools.shared.merging import blaming_arguments
 from agent_tools.tools.shared.options import read_resolutions
 from agent_tools.tools.shared.tool import Tool
 
-_LONGEST_CLOCK_SHOWN = 250
 _SETTLED_WITHOUT_ACTOR = (
     "Another peer may settle these conflicts differently, so only a lone coordinator may publish "
     "this result under clock. A peer passes actor, and publishes under next_clock."
@@ -68,7 +63,7 @@ def run(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
     }
     warn_of_large_counters(result["clock"], call)
 
-    with blaming_arguments(), _blaming_history(versions):
+    with blaming_arguments(), _blaming_history():
         if arguments.base is not None:
             base = Version("", {}, form.read(arguments.base, "/base", call).value)
             plan = plan_fan_in(base, versions)
@@ -76,7 +71,7 @@ def run(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
         else:
             history = _read_history(versions, result, call)
             if not arguments.has_documents:
-                with suppress(MissingAncestorError, OutOfEffortError):
+                with suppress(ToolError, OutOfEffortError):  # then `needed` is left out
                     needed = history.plan(call.budget.effort).needed()
                     result["needed"] = [version.id for version in versions if version in needed]
                 return result
@@ -114,26 +109,9 @@ def _advance(clock: Clock, actor: str) -> Clock:
 
 
 @contextmanager
-def _blaming_history(versions: Sequence[Version]) -> Iterator[None]:
-    """Turns what is wrong with a history into an error that says what to send."""
+def _blaming_history() -> Iterator[None]:
     try:
         yield
-    except TwinsDifferError as twins:
-        first, second = twins.args
-        raise invalid_argument(
-            f"/versions/{versions.index(second)}/document",
-            f"Differs from the document of {quote(first.id)}, whose clock is equal. An "
-            "agent must raise its own counter with every edit, and a peer with every merge.",
-        ) from None
-    except MissingAncestorError as missing:
-        (clock,) = missing.args
-        raise ToolError(
-            "missing_ancestor",
-            f"The merge needs the ancestor at the clock "
-            f"{clip(write_text(clock), _LONGEST_CLOCK_SHOWN)}. Send along the version with that "
-            "clock or, if there never was one, the versions that it covers.",
-            clock=clock,
-        ) from None
     except OutOfEffortError:
         raise invalid_argument(
             "/versions",

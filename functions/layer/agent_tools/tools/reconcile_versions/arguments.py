@@ -1,17 +1,15 @@
 """The arguments of reconcile_versions, and the checks that span several of them."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self, get_args
 
 from pydantic import (
     Field,
-    ValidationError,
-    ValidatorFunctionWrapHandler,
     field_validator,
     model_validator,
 )
 
 from agent_tools.core.errors import invalid_argument
-from agent_tools.core.merge.settling import Resolution
+from agent_tools.core.merge.settling import Resolution, Take
 from agent_tools.core.phrases import describe, quote, quote_some
 from agent_tools.core.values import ABSENT
 from agent_tools.tools.compare_vector_clocks import ClockArgument
@@ -32,21 +30,19 @@ class VersionArgument(Arguments):
 
 
 class ReconcileResolution(ResolutionArgument):
-    take: Literal["base", "delete", "both"] | None = None
+    take: Take | None = None
     version: str | None = None
 
     named_choices = ("version", "take")
 
-    @field_validator("take", mode="wrap")
+    @field_validator("take", mode="before")
     @classmethod
-    def _points_to_version(cls, given: object, check: ValidatorFunctionWrapHandler) -> object:
+    def _points_to_version(cls, given: object) -> object:
         """merge_json names a side with take, so callers try that here too."""
-        try:
-            return check(given)
-        except ValidationError as error:
-            words = error.errors()[0]["ctx"]["expected"].replace("'", '"')
+        if given not in get_args(Take):
             advice = "To take a head's value, send its id as version, and no take."
-            raise ValueError(f"Got {describe(given)}. Send {words}. {advice}") from None
+            raise ValueError(f'Got {describe(given)}. Send "base", "delete" or "both". {advice}')
+        return given
 
     def named_choice(self) -> Resolution | None:
         if self.version is not None:

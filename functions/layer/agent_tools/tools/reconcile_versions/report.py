@@ -1,7 +1,7 @@
 """A merge of heads, in the shape that callers of reconcile_versions get."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, NotRequired, TypeAlias
+from typing import Annotated, Any, Literal, NotRequired, TypeAlias
 
 from pydantic import Field
 
@@ -9,6 +9,7 @@ from agent_tools.core import pointers
 from agent_tools.core.history.folding import Reconciled
 from agent_tools.core.history.planning import Version
 from agent_tools.core.merge.advice import Adviser
+from agent_tools.core.merge.conflicts import FailedCheck
 from agent_tools.core.merge.notices import find_notices, unused_rule_notices
 from agent_tools.core.merge.places import Place
 from agent_tools.core.merge.rules.keyed import children_by_token
@@ -35,6 +36,7 @@ class HeadSide(Side):
 
 class ReconcileConflict(Advice):
     path: merging.ConflictPath
+    kind: NotRequired[Literal["invalid"]]
     base: BaseSide
     versions: Annotated[
         list[HeadSide],
@@ -81,7 +83,9 @@ def _describe_conflicts(merge: Reconciled, form: Form, call: Call) -> Iterator[A
     indices: _Indices = {}
     for conflict in merge.outcome.conflicts:
         base: Any = report_side(conflict, None, form)
-        advice = advise(conflict, adviser)
+        advice: Any = advise(conflict, adviser)
+        if isinstance(conflict, FailedCheck):
+            advice["kind"] = "invalid"
         if holds_unknown(conflict.base):
             base["unknown"] = True
             advice.setdefault("hint", _UNKNOWN_BASE)
