@@ -40,7 +40,7 @@ class Comments:
         """A message for each place where the sides' changes collide."""
         self.notice: str | None = None
         """A message about the first comment that was stranded."""
-        self._stranded: list[str] = []
+        self.stranded: list[str] = []
         self._effort = effort
 
     def merge(self, texts: PerInput[str]) -> str | Choice:
@@ -77,7 +77,7 @@ class Comments:
     def strand(self, texts: PerInput[str], kept: str) -> None:
         """Strands the comments that a side wrote in `texts`, and that `kept` lacks."""
         if self.exist and (missing := missing_comments(texts, kept)):
-            self._stranded += missing
+            self.stranded += missing
             self.notice = self.notice or (
                 f"The comment {quote(missing[0])} was kept, but the value that it was written for "
                 "was not. Check that it is still true"
@@ -85,7 +85,7 @@ class Comments:
 
     def take_stranded(self, new_line: str, space: str) -> str:
         """The stranded comments. `space` follows each, unless it needs `new_line` to end it."""
-        stranded, self._stranded = self._stranded, []
+        stranded, self.stranded = self.stranded, []
         self._effort.spend(len(stranded) * len(new_line))
         return "".join(text + (new_line if text.startswith("//") else space) for text in stranded)
 
@@ -106,8 +106,7 @@ class Comments:
 
 def _disagree(texts: PerInput[str]) -> bool:
     """Whether several sides have this place, and their comments there say different things."""
-    sides = _versions(texts)
-    return len(sides) > 1 and len({tuple(comment_lines(text)) for text in sides}) > 1
+    return len(set(texts)) > 1 and len({tuple(comment_lines(t)) for t in _versions(texts)}) > 1
 
 
 def _versions(texts: PerInput[str]) -> list[str]:

@@ -6,7 +6,7 @@ one that did not. A patch is the case in which base is the only input.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from agent_tools.core.render.comments import (
     END,
@@ -20,6 +20,9 @@ from agent_tools.core.render.joining import Entry, Joiner, Slot, on_a_new_line
 from agent_tools.core.render.pieces import PerInput, Text, as_string, choose, concatenate, each_way
 from agent_tools.core.text.spans import Child, Comment, Container, text_of
 from agent_tools.core.text.tokens import ends_in_line_comment
+
+Merge: TypeAlias = Callable[[PerInput[str]], Text]
+"""A way to make one text of what each input has at one place."""
 
 
 class Writer:
@@ -55,9 +58,7 @@ class Writer:
         """The line end, followed by the indentation of the line on which a child starts."""
         return choose(*[child and new_line_in(child.before, self._new_line) for child in children])
 
-    def add(
-        self, key: Hashable, value: Text, own: Callable[[PerInput[str]], Text] | None = None
-    ) -> None:
+    def add(self, key: Hashable, value: Text, own: Merge | None = None) -> None:
         """Adds a child. `own` decides the comments that belong to it, if they are not to merge."""
         children, merge = self.children(key), own or self._comments.merge
         separator = choose(*map(self._separator, children)) or self._usual_separator
@@ -67,13 +68,14 @@ class Writer:
             return
         leading = concatenate(
             self._left_behind,
-            self._comments.merge(self._texts_at(Anchor(key, False), children)),
-            merge(self._texts_at(Anchor(key, True), children)),
+            self._merge_at(Anchor(key, False), children, self._comments.merge),
+            self._merge_at(Anchor(key, True), children, merge),
         )
         trailing = merge([child and child.after.trailing for child in children])
         before_comma = choose(*map(_before_comma, children))
         self._left_behind = ""
-        leading = concatenate(leading, self._stranded(children))
+        if self._comments.stranded:
+            leading = concatenate(leading, self._stranded(children))
         self._slots.append(Entry(separator, leading, body, trailing, before_comma))
 
     def add_choice(self, runs: Iterable[Iterable[Hashable]]) -> None:
@@ -122,13 +124,17 @@ class Writer:
     def _comments_at(self, anchor: Anchor) -> Sequence[Sequence[Comment]]:
         return self._anchored.get(anchor, [()] * len(self._inputs))
 
-    def _texts_at(self, anchor: Anchor, children: PerInput[Child]) -> PerInput[str]:
+    def _merge_at(self, anchor: Anchor, children: PerInput[Child], merge: Merge) -> Text:
         """The comments at an anchor. A side that lacks the child has no say in new comments."""
-        texts = list(map(text_of, self._comments_at(anchor)))
-        return [
-            text if text or child or texts[0] else None
-            for text, child in zip(texts, children, strict=True)
-        ]
+        if anchor not in self._anchored:
+            return ""
+        texts = list(map(text_of, self._anchored[anchor]))
+        return merge(
+            [
+                text if text or child or texts[0] else None
+                for text, child in zip(texts, children, strict=True)
+            ]
+        )
 
     def _stranded(self, children: PerInput[Child]) -> str:
         """The stranded comments, laid out to stand before a child."""

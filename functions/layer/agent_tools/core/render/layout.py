@@ -4,7 +4,7 @@ This module finds the text of each value, and `container` writes what stands bet
 The text is read back before anyone gets it, so a layout cannot change a value.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from itertools import count, pairwise
 from operator import and_
@@ -133,7 +133,7 @@ class _Layout:
     def _document(self) -> Text:
         roots, tree = self._roots, self._outcome.tree
         if not isinstance(tree, Undecided):
-            body = self._value(tree, roots, self._line_end)
+            body = self._value(tree, roots, lambda: self._line_end)
         elif self._is_marked(tree):
             body = Choice(*_texts_of(roots))
         else:
@@ -145,13 +145,16 @@ class _Layout:
         after = self._comments.merge([r and r.source.text[r.end :] for r in edges])
         return [before, above, body, after]
 
-    def _value(self, node: Taken | Built | Computed, spans: PerInput[Span], new_line: str) -> Text:
+    def _value(
+        self, node: Taken | Built | Computed, spans: PerInput[Span], new_line: Callable[[], str]
+    ) -> Text:
+        """`new_line` gives the line end and indentation that start the value's line."""
         if not isinstance(node, Computed) and (text := self._of_one_side(node, spans)) is not None:
             return text
         if isinstance(node, Taken):
             node = self._opened(node, spans) or node
         if isinstance(node, Built):
-            return self._container(node, spans, new_line)
+            return self._container(node, spans, new_line())
         text, texts = self._whole(node, spans), _texts_of(spans)
         if not (self._comments.exist and missing_comments(texts, text)):
             return text
@@ -214,7 +217,8 @@ class _Layout:
                 self._conflict(child, writer)
             elif _stays(child):
                 found = writer.children(key)
-                writer.add(key, self._value(child, _spans_of(found), writer.new_line_for(found)))
+                new_line_of_child = partial(writer.new_line_for, found)
+                writer.add(key, self._value(child, _spans_of(found), new_line_of_child))
             elif key not in node.matched.moved:
                 writer.remove(key)
         return writer.text()

@@ -15,15 +15,14 @@ from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
 from agent_tools.core.errors import ToolError
 from agent_tools.core.limits import MAX_DEPTH, too_deep
 from agent_tools.core.phrases import quote_some
-from agent_tools.core.text.tokens import BOM, COMMENT, STRING, WHITESPACE
+from agent_tools.core.text.tokens import BOM, CODE_OR_COMMENT, STRING, WHITESPACE
 from agent_tools.core.values import Json
 
 Syntax: TypeAlias = Literal["json", "jsonc", "jsonl"]
 
 _HALF_ESCAPED_PAIR = r"[\ud800-\udbff]\\u|\\u....[\udc00-\udfff]"
-# A string may lack its closing quote here, or a search would start again at each quote in it.
-_STRING_OR_COMMENT = rf"{STRING}?|({COMMENT})|(/\*)"
-_STRING_OR_TRAILING_COMMA = rf"{STRING}?|[\[{{]\s*,|(,)(?=\s*[\]}}])"
+# As in `CODE_OR_COMMENT`, group 1 is what is sought. A comma that follows no value is left alone.
+_CODE_OR_TRAILING_COMMA = rf'(?:[^",\[{{]+|{STRING}?|[\[{{](?:\s*,)?|,(?!\s*[\]}}])){{1,100}}|(,)'
 _LINE = re.compile(r"[^\r\n]+")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}:'))
 _BRACKETS_AS_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")  # +1 and -1 as signed bytes
@@ -74,7 +73,7 @@ def read_text(
         if syntax != "jsonc":
             raise
     code = blank_comments(text, subject)
-    strict = re.sub(_STRING_OR_TRAILING_COMMA, lambda token: " " if token[1] else token[0], code)
+    strict = re.sub(_CODE_OR_TRAILING_COMMA, lambda token: " " if token[1] else token[0], code)
     return read(strict, code)
 
 
@@ -88,7 +87,7 @@ def blank_comments(text: str, subject: str) -> str:
             return token[0]
         return _LINE.sub(lambda line: " " * len(line[0]), token[1])
 
-    return re.sub(_STRING_OR_COMMENT, blank, text) if "/" in text else text
+    return re.sub(rf"{CODE_OR_COMMENT}|(/\*)", blank, text) if "/" in text else text
 
 
 def read_keys(spellings: Iterable[str]) -> list[str]:

@@ -9,12 +9,17 @@ BOM: Final = "\ufeff"
 STRING: Final = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 COMMENT: Final = r"//[^\r\n]*|/\*[^*]*\*+(?:[^/*][^*]*\*+)*/"
 
-# Strings are matched too, so that a search passes over whatever looks like a comment in them.
-_STRING_OR_COMMENT = f"{STRING}|({COMMENT})"
+CODE_OR_COMMENT: Final = rf'(?:[^"/]+|{STRING}?){{1,100}}|({COMMENT})'
+"""A stretch of code, or a comment as group 1.
+
+Code is matched so that a search passes over whatever looks like a comment in a string. A stretch
+holds many tokens, which saves steps, but not all, which would cost memory. A string may lack its
+closing quote, or a search would start again at each quote in it.
+"""
 
 
 def comments_in(text: str) -> list[str]:
-    return list(filter(None, re.findall(_STRING_OR_COMMENT, text))) if "/" in text else []
+    return list(filter(None, re.findall(CODE_OR_COMMENT, text))) if "/" in text else []
 
 
 def comment_lines(text: str) -> list[str]:
@@ -23,7 +28,7 @@ def comment_lines(text: str) -> list[str]:
 
 
 def without_comments(text: str) -> str:
-    return re.sub(_STRING_OR_COMMENT, lambda token: "" if token[1] else token[0], text)
+    return re.sub(CODE_OR_COMMENT, lambda token: "" if token[1] else token[0], text)
 
 
 def ends_in_line_comment(text: str) -> bool:
