@@ -123,7 +123,7 @@ def test_any_mix_of_deletes_and_edits_side_by_side_settles_to_valid_json(
         check_hunks(texts, drive(*texts)[1])
 
 
-@pytest.mark.parametrize(("length", "expected"), [(150, 1), (250, 2)])
+@pytest.mark.parametrize(("length", "expected"), [(90, 1), (110, 2)])
 def test_a_long_conflict_is_split_where_the_sides_agree(drive, length, expected):
     shared = list(range(length))
     texts = [pretty({"a": value}) for value in (0, ["l", *shared, "l"], ["r", *shared, "r"])]

@@ -41,6 +41,7 @@ class Comments:
         self.notice: str | None = None
         """A message about the first comment that was stranded."""
         self.stranded: list[str] = []
+        """The comments that have lost their place, and are still to be written."""
         self._effort = effort
 
     def merge(self, texts: PerInput[str]) -> str | Choice:

@@ -18,7 +18,7 @@ from agent_tools.core.render.comments import (
 from agent_tools.core.render.indenting import new_line_in
 from agent_tools.core.render.joining import Entry, Joiner, Slot, on_a_new_line
 from agent_tools.core.render.pieces import PerInput, Text, as_string, choose, concatenate, each_way
-from agent_tools.core.text.spans import Child, Comment, Container, text_of
+from agent_tools.core.text.spans import Child, Comment, Container, Gap, text_of
 from agent_tools.core.text.tokens import ends_in_line_comment
 
 Merge: TypeAlias = Callable[[PerInput[str]], Text]
@@ -48,8 +48,8 @@ class Writer:
         self._opening = choose(*[each.opening for each in inputs])
         self._usual_separator = self._find_usual_separator() if brackets else new_line
         self._slots: list[Slot] = []
-        self._left_behind = ""
-        """The comments of dropped children, which go before the next child or the bracket."""
+        # Comments that were stranded outside this container wait until it is written.
+        self._waiting, comments.stranded = comments.stranded, []
 
     def children(self, key: Hashable) -> PerInput[Child]:
         return [each.children.get(key) for each in self._inputs]
@@ -62,20 +62,16 @@ class Writer:
         """Adds a child. `own` decides the comments that belong to it, if they are not to merge."""
         children, merge = self.children(key), own or self._comments.merge
         separator = choose(*map(self._separator, children)) or self._usual_separator
+        above = self._stranded(children)
         body = concatenate(merge([child and child.label for child in children]), value)
         if not self._comments.exist:
             self._slots.append(Entry(separator, "", body))
             return
-        leading = concatenate(
-            self._left_behind,
-            self._merge_at(Anchor(key, False), children, self._comments.merge),
-            self._merge_at(Anchor(key, True), children, merge),
-        )
+        detached = self._merge_at(Anchor(key, False), children, self._comments.merge)
+        leading = self._merge_at(Anchor(key, True), children, merge)
         trailing = merge([child and child.after.trailing for child in children])
-        before_comma = choose(*map(_before_comma, children))
-        self._left_behind = ""
-        if self._comments.stranded:
-            leading = concatenate(leading, self._stranded(children))
+        leading = concatenate(above, detached, leading, self._stranded(children))
+        before_comma = choose(*[child and _before_comma(child.after) for child in children])
         self._slots.append(Entry(separator, leading, body, trailing, before_comma))
 
     def add_choice(self, runs: Iterable[Iterable[Hashable]]) -> None:
@@ -84,19 +80,19 @@ class Writer:
 
     def remove(self, key: Hashable) -> None:
         """Leaves out a child that a side removed. It collides with any new comment in the child."""
-        if self._comments.exist and missing_comments(texts := self._texts_of([key]), ""):
-            if self._comments.collide(texts, ""):
+        if self._comments.exist:
+            texts = self._texts_of([key])
+            if missing_comments(texts, "") and self._comments.collide(texts, ""):
                 self.add_choice([[key]] * 3)
-            self._left_behind += self._stranded(self.children(key))
 
     def drop(self, keys: Sequence[Hashable], standing: Sequence[Hashable]) -> None:
         """Keeps the new comments in the children of a conflict, of which only `standing` stay."""
-        if self._comments.exist and keys:
+        if self._comments.exist:
             self._comments.strand(self._texts_of(keys), "\n".join(self._texts_of(standing)))
-            self._left_behind += self._stranded(self.children(keys[0]))
 
     def text(self) -> Text:
         inside = self._ending()
+        self._comments.stranded = self._waiting
         if self._slots:
             comma = choose(*[each.trailing_comma for each in self._inputs])
             inside = Joiner(self._opening, comma, inside, self._new_line).join(self._slots)
@@ -138,6 +134,8 @@ class Writer:
 
     def _stranded(self, children: PerInput[Child]) -> str:
         """The stranded comments, laid out to stand before a child."""
+        if not self._comments.stranded:
+            return ""
         new_line = self.new_line_for(children)
         return self._comments.take_stranded(new_line, new_line if "\n" in self._opening else " ")
 
@@ -165,7 +163,7 @@ class Writer:
     def _ending(self) -> Text:
         """The text from the last child to the closing bracket, or all of an empty container's."""
         closing = choose(*[each.closing for each in self._inputs])
-        if END not in self._anchored and not self._left_behind:
+        if END not in self._anchored and not self._comments.stranded:
             return closing if self._slots else choose(*[each.blank for each in self._inputs])
         comments = self._comments_at(END)
         lead = choose(*[each[0].space_before if each else None for each in comments])
@@ -175,7 +173,7 @@ class Writer:
         stranded = new_line + self._comments.take_stranded(new_line, new_line)
 
         def enclose(text: str) -> str:
-            if not (text := ((self._left_behind + text).rstrip() + stranded).strip()):
+            if not (text := (text.rstrip() + stranded).strip()):
                 return closing
             must_break = ends_in_line_comment(text)
             return lead + text + (on_a_new_line(closing, self._new_line) if must_break else closing)
@@ -183,8 +181,6 @@ class Writer:
         return each_way(enclose, merged)
 
 
-def _before_comma(child: Child | None) -> str | None:
-    """A child's trailing comments before its comma, or None if it has no such choice to make."""
-    return (
-        child.after.before_comma if child and child.after.comma and child.after.trailing else None
-    )
+def _before_comma(gap: Gap) -> str | None:
+    """The trailing comments before a gap's comma, or None if it has no such choice to make."""
+    return gap.before_comma if gap.comma and gap.trailing else None

@@ -12,9 +12,9 @@ from agent_tools.core.subsequence import Gap, find_gaps
 
 ConflictStyle: TypeAlias = Literal["merge", "diff3", "zdiff3"]
 
-_LONGEST_WHOLE_HUNK = 200
+_LONGEST_WHOLE_HUNK = 100
 """A conflict of up to this many lines has one pair of markers, so that one choice settles it."""
-_MOST_SHARED_LINES = 3
+_MOST_SHARED_LINES = 2
 """A longer conflict is split wherever ours and theirs share more than this many lines."""
 
 
@@ -81,7 +81,7 @@ def _marked(texts: Sequence[str], line_end: str, markers: Markers) -> Iterator[s
 
 
 def _split(ours: list[str], theirs: list[str]) -> list[Gap]:
-    """The stretches of lines that differ. As in git, those that are close together are one."""
+    """The stretches of lines that differ. Those that are close together are one."""
     hunks: list[Gap] = []
     for our, their in find_gaps(ours, theirs, Effort(costs.LONGEST_SEARCH)):
         if hunks and our.start - hunks[-1].old.stop <= _MOST_SHARED_LINES:
