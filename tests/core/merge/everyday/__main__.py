@@ -44,18 +44,15 @@ def compare_with_git(chosen):
         for counts, merge in ((ours, by_generic), (gits, by_git)):
             verdict = judge(case, merge(case.documents))
             counts.update([(case.kind, verdict), ("all", verdict)])
-    headings = ("Right", "Wrong", "Needless", "True")
-    print(f"{len(chosen):,} everyday documents. The last two columns of each half count conflicts.")
-    print(f"{'':16}{'generic':>36}{'git merge-file':>36}")
-    print(f"{'':16}" + "".join(f"{heading:>9}" for heading in headings * 2))
+    print(f"{len(chosen):,} everyday documents:\n")
+    print("| Kind | Right | Wrong | Needless conflict | True conflict | Git: right | Git: wrong |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     for kind in [*dict.fromkeys(case.kind for case in chosen), "all"]:
-        row = [counts[kind, verdict] for counts in (ours, gits) for verdict in VERDICTS]
-        print(f"{kind:16}" + "".join(f"{count:9,}" for count in row))
-    share_wrong, gain = (
-        ours["all", "wrong"] / len(chosen),
-        ours["all", "right"] / gits["all", "right"],
-    )
-    print(f"{share_wrong:.2%} are clean and wrong, and {gain:.2f} times git's number are right.")
+        row = [*(ours[kind, each] for each in VERDICTS), gits[kind, "right"], gits[kind, "wrong"]]
+        print(f"| {kind.capitalize():15} | {' | '.join(f'{count:5,}' for count in row)} |")
+    share_wrong = ours["all", "wrong"] / len(chosen)
+    gain = ours["all", "right"] / gits["all", "right"]
+    print(f"\n{share_wrong:.2%} are clean and wrong, and {gain:.2f} times git's number are right.")
     missed = []
     if share_wrong > cases.MOST_SHARE_WRONG:
         missed.append(f"Over {cases.MOST_SHARE_WRONG:.0%} are clean and wrong.")
