@@ -69,6 +69,16 @@ class Conflict(Undecided):
         is_needed = self.place.is_inside_array and self.version(source) is not ABSENT
         return self.place.pointer(source) if is_needed else None
 
+    def take_over(self, edits: Sequence[Edit], breach: Breach) -> None:
+        """From now on it also decides edits with which a side's version would fail a check."""
+        self.edits = [*self.edits, *edits]
+        if not self.check:
+            self.check = breach.check
+            self.reason = (
+                "Taking a side also undoes the other edits with which it would fail a check. "
+                + breach.hint
+            )
+
 
 class ConflictOfEdits(Conflict):
     """Edits in different places that do not go together. Its edits are in the tree, but it is not."""
@@ -109,7 +119,13 @@ class DisputedMove(ConflictOfEdits):
 class FailedCheck(ConflictOfEdits):
     """Edits that together break a fact. Its path is where the fact breaks if all are kept."""
 
-    def __init__(self, breach: Breach, edits: Sequence[Edit], target: Part | None) -> None:
+    def __init__(
+        self,
+        breach: Breach,
+        edits: Sequence[Edit],
+        target: Part | None,
+        depends_on_others: bool = False,
+    ) -> None:
         parts = [edit.part for edit in edits]
         shown: dict[Source, Part] = {None: min(parts, key=lambda p: p.versions[None] is ABSENT)}
         for side in edits[0].sides:
@@ -117,6 +133,7 @@ class FailedCheck(ConflictOfEdits):
                 shown[side] = min(own, key=lambda p: [*p.versions.values()].count(p.versions[side]))
         super().__init__((target or parts[0]).place, shown, breach.check, breach.hint)
         self.edits = edits
+        self.depends_on_others = depends_on_others
         self.breach = breach
         self.target = target
         """The value at the path, which a resolution may replace."""

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 from functools import cached_property
+from typing import TypeVar
 
 from agent_tools.core.ids import is_another_record
 from agent_tools.core.limits import Effort
@@ -29,6 +30,7 @@ from agent_tools.core.merge.tree import (
 from agent_tools.core.values import ABSENT, CONTAINERS, MaybeJson
 
 _SEQUENCE = Rule("", "sequence")
+_Item = TypeVar("_Item")
 
 
 class Part:
@@ -126,7 +128,7 @@ class Part:
             if key not in part.built.decided and key not in part.built.matched.base:
                 return part, False
             part = part.child(key)
-        return part, not isinstance(part.place.key, Stretch)
+        return part, not part.place.is_stretch
 
     def keys_in(self, source: Source) -> list[Key]:
         """The key of each element in one input. An element in a stretch has that as its key."""
@@ -158,6 +160,26 @@ class Draft:
 
     def node(self, part: Part) -> Node:
         return self.replaced.get(part, part.node)
+
+    def keys_in_view(self, array: Part, side: str) -> list[Key]:
+        """The key of each element that an array has if one side wins every conflict."""
+        assert array.built, "only an open part is asked for its keys"
+        replaced = {p.place.key: node for p, node in self.replaced.items() if p.parent is array}
+        keys = []
+        for key, merged in array.built.children():
+            node = replaced.get(key, merged)
+            if isinstance(node, Undecided):
+                keys += [key] * len(node.taking(side))
+            elif not isinstance(node, Taken) or node.value is not ABSENT:
+                keys.append(key)
+        return keys
+
+    def decide(self, part: Part, node: Taken, paths: Mapping[Source, Path]) -> None:
+        """Settles one end of a followed move. `paths` says where each input has the record."""
+        part.node, part.built = node, None
+        self.replaced[part] = node
+        if siblings := part.place.siblings:
+            siblings.note_move(part.place.key, paths)
 
     def reopen(self, parts: Iterable[Part]) -> list[Edit]:
         """Makes these parts undecided, so that they get markers, and a conflict can settle them."""
@@ -191,6 +213,18 @@ class Draft:
             return Built(matched, part.built.decided | inner)
 
         return rebuilt(self.root)
+
+
+def connected(links: Iterable[Iterable[_Item]]) -> dict[_Item, list[_Item]]:
+    """For each item, all that are linked with it, directly or not. These share one list."""
+    groups: dict[_Item, list[_Item]] = {}
+    for items in links:
+        found = {id(group := groups.setdefault(item, [item])): group for item in items}
+        largest, *others = sorted(found.values(), key=len, reverse=True)
+        for group in others:
+            largest += group
+            groups |= dict.fromkeys(group, largest)
+    return groups
 
 
 def _with_shared_removals(node: Built) -> Built:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from agent_tools.core.limits import Budget, Effort, OutOfEffortError
 from agent_tools.core.merge import rule_paths
-from agent_tools.core.merge.checks import Checker, Validate
+from agent_tools.core.merge.checks import TOO_MUCH_WORK, Checker, Validate
 from agent_tools.core.merge.checks.blame import Blame
 from agent_tools.core.merge.checks.scopes import Breach
 from agent_tools.core.merge.conflicts import Conflict, FailedCheck
@@ -19,7 +19,6 @@ from agent_tools.core.merge.moves import (
     Move,
     find_moves,
     follow,
-    is_doubtful,
     may_be_disputed,
     miscounted,
     tie,
@@ -27,7 +26,7 @@ from agent_tools.core.merge.moves import (
 from agent_tools.core.merge.places import Place
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.settling import Resolution, Resolutions, settle, side_chosen_by_rule
-from agent_tools.core.merge.tree import Node, Sides, value_of
+from agent_tools.core.merge.tree import Computed, Node, Sides, value_of
 from agent_tools.core.values import MaybeJson
 
 
@@ -63,7 +62,7 @@ class Outcome:
         self.effort = effort
         """What is left of the allowance of work, for advice and layout."""
         self.draft = Draft(Part(merged, {None: base, **sides}, root, effort))  # type: ignore[dict-item]
-        self.checker = Checker([base, *sides.values()], root.rules, options.validate, effort)
+        self.checker = Checker(self.draft.root.versions, root.rules, options.validate, effort)
         self.disputed_orders = engine.disputed_orders
         """Where the sides reordered the same members differently."""
         self.conflicts = engine.conflicts
@@ -76,8 +75,8 @@ class Outcome:
         """The resolutions that matched no conflict."""
         self.followed: list[Move] = []
         """The moves that an edit followed."""
-        self._doubtful: list[Move] = []
-        """The moves that a conflict touches, so that their values may end up doubled or lost."""
+        self._other_moves: list[Move] = []
+        """The moves that no edit followed."""
         self.breaches: list[Breach] = []
         """The checks that the result fails though no conflict is left."""
         self._unchecked: list[Breach] = []
@@ -91,23 +90,21 @@ class Outcome:
         try:
             return find_moves(self.draft, self.effort)
         except OutOfEffortError:
-            hint = "It would take too much work to find out whether a value was lost or doubled."
-            self._unchecked = [Breach("once", (), hint, None)]
+            self._unchecked = [TOO_MUCH_WORK]
             return []
 
     def _look_at_moves(self) -> None:
-        followed_from = set()
+        removed = set()
         for move in self.moves:
-            conflict = move.origin.node
-            if follow(move, self.draft):
+            if conflict := follow(move, self.draft):
                 self.followed.append(move)
-                followed_from.add(id(conflict))
-            elif is_doubtful(move):
-                self._doubtful.append(move)
-        self.conflicts = [each for each in self.conflicts if id(each) not in followed_from]
+                removed.add(conflict)
+            elif all(edit.is_checked for edit in move.edits):
+                self._other_moves.append(move)
+        self.conflicts = [conflict for conflict in self.conflicts if conflict not in removed]
         if self.options.checks_only_warn:
             return
-        self.conflicts += tie(self._doubtful, self.draft)
+        self.conflicts += tie(self._other_moves, self.draft)
         root = self.draft.root
         if self._unchecked and not isinstance(root.node, Conflict):
             self.conflicts.append(FailedCheck(self._unchecked[0], self.draft.reopen([root]), root))
@@ -122,9 +119,9 @@ class Outcome:
         """The result, with base at each open conflict."""
         return value_of(self.tree)
 
-    def check(self, result: MaybeJson) -> list[Breach]:
+    def check(self, result: Node) -> list[Breach]:
         """The checks that a finished result fails."""
-        once = miscounted(self._doubtful, result, [*self.sides.values()])
+        once = miscounted(self._other_moves, result, [*self.sides.values()])
         return [*self._unchecked, *once, *self.checker.breaches(result).values()]
 
 
@@ -155,13 +152,13 @@ def merge(base: MaybeJson, sides: Sides, options: Options, budget: Budget) -> Ou
     else:
         resolutions.check_all_used()
     if not left_open and (outcome.resolved or options.checks_only_warn):
-        outcome.breaches = outcome.check(outcome.value)
+        outcome.breaches = outcome.check(outcome.tree)
     return outcome
 
 
 def audit(result: MaybeJson, base: MaybeJson, sides: Sides, options: Options) -> list[Breach]:
     """The checks that a result fails, whoever made it: git's merge by lines, for example."""
-    return Outcome(base, sides, options, _root(options), Effort()).check(result)
+    return Outcome(base, sides, options, _root(options), Effort()).check(Computed(result))
 
 
 def _root(options: Options) -> Place:

@@ -18,59 +18,58 @@ from typing import Any, NamedTuple, TypeAlias
 from agent_tools.core import costs
 from agent_tools.core.ids import FIXED_IDS, USUAL_IDS, id_of, naming_members
 from agent_tools.core.limits import MAX_DEPTH, Effort
-from agent_tools.core.merge.checks.scopes import Breach
+from agent_tools.core.merge.checks.scopes import Breach, name_path
 from agent_tools.core.merge.conflicts import Conflict, DisputedMove
-from agent_tools.core.merge.draft import Draft, Part
-from agent_tools.core.merge.tree import Built, Node, Path, Source, Stretch, Taken
-from agent_tools.core.phrases import clip, quote
-from agent_tools.core.values import (
-    ABSENT,
-    CONTAINERS,
-    MaybeJson,
-    depth,
-    equal,
-    fingerprint,
-    identical,
-)
+from agent_tools.core.merge.draft import Draft, Part, connected
+from agent_tools.core.merge.tree import Built, Node, Path, Source, Taken, value_of
+from agent_tools.core.phrases import quote
+from agent_tools.core.values import ABSENT, CONTAINERS, MaybeJson, depth, fingerprint, identical
 
-Label: TypeAlias = tuple[Hashable, ...]
-"""What a value is known by wherever it stands: its id, its content, or its name as a member."""
+_Label: TypeAlias = tuple[Hashable, Hashable]
+"""What a value is known by wherever it stands, such as the member `id` and the number under it."""
 
-_MEMBER, _RENAMED = object(), object()
+_MEMBER_NAME = object()
+"""The first half of the label of a value that is known by its name as a member."""
 
 
 class _Sighting(NamedTuple):
-    """A value in one input, at a path below an edit."""
+    """A value that one input has at an edit, or at a path inside that."""
 
+    source: Source
     edit: Part
     path: Path
     value: Any
 
-    def part(self, source: Source) -> Part:
-        return self.edit.follow(self.path, lambda part: part.keys_in(source))[0]
+    def __str__(self) -> str:
+        inside = () if self.edit.place.is_stretch else self.path
+        return name_path((*self.edit.place.path_in(self.source), *inside))
 
 
 class Move(NamedTuple):
-    value: Any
-    """The value as base has it."""
-    label: Label
-    origin: Part
-    targets: dict[str, Part]
+    label: _Label
+    origin: _Sighting
+    targets: dict[str, _Sighting]
     """Where each side that moved the value put it."""
-    deleted_by: list[str]
+    takers: list[str]
+    """The sides that moved or deleted it."""
 
     @property
-    def parts(self) -> list[Part]:
-        return list(dict.fromkeys([self.origin, *self.targets.values()]))
+    def edits(self) -> list[Part]:
+        return list(dict.fromkeys(end.edit for end in (self.origin, *self.targets.values())))
 
     @property
     def is_disputed(self) -> bool:
-        return bool(self.deleted_by) or len(self.parts) > 2
+        """Moves within one array are not, since matching has dealt with those."""
+        origin, *targets = self.edits
+        stays = origin.place.matched_by and all(each.parent is origin.parent for each in targets)
+        return not stays and (len(targets) > 1 or len(self.targets) < len(self.takers))
+
+    @property
+    def is_rename(self) -> bool:
+        return isinstance(self.label[0], Part)
 
     def route(self) -> str:
-        """For a message: where the value went on its first mover's side."""
-        side, target = next(iter(self.targets.items()))
-        return f"from {_pointer(self.origin, None)} to {_pointer(target, side)}"
+        return f"from {self.origin} to {next(iter(self.targets.values()))}"
 
 
 def may_be_disputed(node: Node) -> bool:
@@ -87,56 +86,44 @@ def may_be_disputed(node: Node) -> bool:
 
 
 def find_moves(draft: Draft, effort: Effort) -> list[Move]:
-    """Every move of every side. A value that moved within a moved value is not listed."""
-    went: defaultdict[Label, dict[str, list[_Sighting]]] = defaultdict(dict)
-    came: defaultdict[Label, dict[str, list[_Sighting]]] = defaultdict(dict)
+    went: defaultdict[_Label, list[tuple[str, _Sighting]]] = defaultdict(list)
+    came: defaultdict[tuple[_Label, str], list[_Sighting]] = defaultdict(list)
     for edit in draft.edits:
         before = _sightings(edit, None, effort)
         for side, version in edit.versions.items():
             if side is not None and version != edit.versions[None]:
                 after = _sightings(edit, side, effort)
-                for table, here, there in ((went, before, after), (came, after, before)):
-                    for label in here:
-                        if label not in there:
-                            table[label].setdefault(side, []).extend(here[label])
+                for label, sighting in before.items():
+                    if label not in after:
+                        went[label].append((side, sighting))
+                for label in after.keys() - before.keys():
+                    came[label, side].append(after[label])
 
-    moves: dict[tuple[Part, Path], Move] = {}
-    for label, takers in went.items():
-        origin, *others = (each for sightings in takers.values() for each in sightings)
-        if any(other is not origin for other in others):
-            continue
-        for side, arrivals in came.get(label, {}).items():
-            target = next((each for each in arrivals if _is_alike(origin, each, label)), None)
-            outer = (moves.get((origin.edit, origin.path[:n])) for n in range(len(origin.path)))
-            if target and side in takers and not any(m and side in m.targets for m in outer):
-                found = Move(origin.value, label, origin.part(None), {}, list(takers))
-                move = moves.setdefault(origin[:2], found)
-                if side in move.deleted_by:
-                    move.deleted_by.remove(side)
-                    move.targets[side] = target.part(side)
+    moves: dict[int, Move] = {}  # a value may have several labels, so these are by its sighting
+    for label, departures in went.items():
+        origin, takers = departures[0][1], [side for side, _ in departures]
+        if all(sighting is origin for _, sighting in departures):
+            for side in takers:
+                alike = (each for each in came[label, side] if _is_alike(origin, each, label))
+                if target := next(alike, None):
+                    move = moves.setdefault(id(origin), Move(label, origin, {}, takers))
+                    move.targets.setdefault(side, target)
     return list(moves.values())
 
 
-def _sightings(edit: Part, source: Source, effort: Effort) -> dict[Label, list[_Sighting]]:
-    """By label, what one input has at an edit and anywhere inside it, from the outside in."""
-    value, step = edit.versions[source], edit.place.key
-    found = defaultdict(list)
-    is_element = edit.place.matched_by is not None
-    labels = []
-    if edit.parent and not isinstance(step, Stretch):
-        labels = _labels(0 if is_element else step, value)
-        # A member that came or went whole may have been renamed, or moved under its name.
-        came_or_went = any(version is ABSENT for version in edit.versions.values())
-        if came_or_went and not is_element and value and isinstance(value, str | dict | list):
-            content = fingerprint(value)
-            labels += (_RENAMED, edit.parent, content), (_MEMBER, step, content)
-    whole = _Sighting(edit, (), value)
-    for label in labels:
-        found[label].append(whole)
+def _sightings(edit: Part, source: Source, effort: Effort) -> dict[_Label, _Sighting]:
+    """By label, what one input has at an edit and inside it. The outermost value gets a label."""
+    place, value = edit.place, edit.versions[source]
+    labels = [] if place.is_stretch else _labels(0 if place.matched_by else place.token, value)
+    came_or_went = ABSENT in edit.versions.values()
+    if came_or_went and not place.matched_by and value and isinstance(value, str | dict | list):
+        # The member may have been renamed in its object, or have gone to another under its name.
+        labels += (edit.parent, fingerprint(value)), (_MEMBER_NAME, place.token)
+    found = dict.fromkeys(labels, _Sighting(source, edit, (), value))
     for path, child in () if edit.is_sealed else _descendants(value, effort):
-        sighting = _Sighting(edit, path, child)
+        sighting = _Sighting(source, edit, path, child)
         for label in _labels(path[-1], child):
-            found[label].append(sighting)
+            found.setdefault(label, sighting)
     return found
 
 
@@ -150,128 +137,95 @@ def _descendants(value: MaybeJson, effort: Effort) -> list[tuple[Path, Any]]:
     return found[1:]
 
 
-def _labels(step: str | int, value: Any) -> list[Label]:
-    """Equal numbers, booleans, nulls, empty values and lines of text say nothing, so have none."""
-    known_id = id_of(value)
+def _labels(step: str | int, value: Any) -> list[_Label]:
+    """Numbers, booleans, nulls, empty values and lines of text have none: equal ones say nothing."""
+    own_id = id_of(value)
     if isinstance(step, str):
-        ids: list[Label] = [known_id] if known_id and known_id[0] in FIXED_IDS else []
-        return [*ids, (_MEMBER, step)] if value and isinstance(value, CONTAINERS) else []
-    if known_id:
-        return [known_id]
+        ids: list[_Label] = [own_id] if own_id and own_id[0] in FIXED_IDS else []
+        return [*ids, (_MEMBER_NAME, step)] if value and isinstance(value, CONTAINERS) else []
     if members := naming_members(value):
-        return [(member, value[member]) for member in members]
-    if isinstance(value, str):
-        return [] if value.endswith("\n") else [(None, value)]
+        return [own_id] if own_id else [(member, value[member]) for member in members]
+    is_word = isinstance(value, str) and not value.endswith("\n")
     is_record = isinstance(value, dict) or (isinstance(value, list) and str in map(type, value))
-    return [(None, hash(fingerprint(value)))] if value and is_record else []
+    return [(None, hash(fingerprint(value)))] if value and (is_word or is_record) else []
 
 
-def _is_alike(old: _Sighting, new: _Sighting, label: Label) -> bool:
-    """Whether values with one label are one thing. A user and an order can share an id."""
-    if equal(old.value, new.value):
-        return True
-    if not (isinstance(old.value, dict) and isinstance(new.value, dict)):
-        return False
-    if not old.value.keys() <= new.value.keys() or old.edit.parent is new.edit.parent:
-        return False
-    edited = sum(value != new.value[name] for name, value in old.value.items())
-    return label[0] is _MEMBER or label[0] in USUAL_IDS or edited <= 1
+def _is_alike(old: _Sighting, new: _Sighting, label: _Label) -> bool:
+    """Whether two values with one label are one thing. A user and an order can share an id."""
+    was, now = old.value, new.value
+    if was == now or not (isinstance(was, dict) and isinstance(now, dict)):
+        return bool(was == now)
+    is_named = label[0] in (_MEMBER_NAME, *USUAL_IDS)
+    return was.keys() <= now.keys() and (is_named or sum(was[n] != now[n] for n in was) == 1)
 
 
-def follow(move: Move, draft: Draft) -> bool:
-    """Carries an edit to its record's new array, if the record evidently went there."""
-    if len(move.parts) != 2 or move.deleted_by or move.label[0] not in USUAL_IDS:
-        return False
-    origin, target = move.parts
-    conflict = origin.node
-    if not (isinstance(conflict, Conflict) and isinstance(target.node, Taken)):
-        return False
-    if not all(part.place.matched_by and part.place.rules.has("moves") for part in move.parts):
-        return False
-    edits = {side: value for side, value in conflict.sides.items() if side not in move.targets}
-    went_unchanged = all(identical(move.value, target.versions[side]) for side in move.targets)
-    if len(edits) != 1 or not went_unchanged or conflict.base is not move.value:
-        return False
-    ((editor, edited),) = edits.items()
-    if len(target.place.steps()) + depth(edited) > MAX_DEPTH:
-        return False
-
-    paths = {s: (target if s in move.targets else origin).place.path_in(s) for s in origin.versions}
-    for part, node in ((origin, Taken(None, ABSENT)), (target, Taken(editor, edited))):
-        part.node, part.built = node, None
-        draft.replaced[part] = node
-        assert part.place.siblings
-        part.place.siblings.note_move(part.place.key, paths)
-    return True
-
-
-def is_doubtful(move: Move) -> bool:
-    """Whether the sides dispute a move, or a conflict lies at one of its ends."""
-    is_touched = move.is_disputed or any(isinstance(part.node, Conflict) for part in move.parts)
-    return is_touched and all(part.is_checked and not part.is_sealed for part in move.parts)
+def follow(move: Move, draft: Draft) -> Conflict | None:
+    """Carries an edit to its record's new array. Returns the conflict that this removes, if so."""
+    origin, conflict = move.origin.edit, move.origin.edit.node
+    if not isinstance(conflict, Conflict) or move.origin.path or move.label[0] not in USUAL_IDS:
+        return None
+    arrival = next(iter(move.targets.values()))
+    target, is_exact = arrival.edit.follow(arrival.path, lambda part: part.keys_in(arrival.source))
+    editors = conflict.sides.keys() - move.takers
+    went_unchanged = all(identical(conflict.base, target.versions[side]) for side in move.takers)
+    is_allowed = all(
+        end.place.matched_by and end.place.rules.has("moves") for end in (origin, target)
+    )
+    if not (is_exact and went_unchanged and is_allowed) or len(editors) != 1:
+        return None
+    edited = Taken(editor := editors.pop(), conflict.sides[editor])
+    is_too_deep = len(target.place.steps()) + depth(edited.value) > MAX_DEPTH
+    if is_too_deep or not isinstance(target.node, Taken):
+        return None
+    paths = {s: (target if s in move.takers else origin).place.path_in(s) for s in origin.versions}
+    draft.decide(origin, Taken(None, ABSENT), paths)
+    draft.decide(target, edited, paths)
+    return conflict
 
 
 def tie(moves: Sequence[Move], draft: Draft) -> list[Conflict]:
-    """Lets one conflict decide all the places of each move. Returns the new, disputed moves."""
+    """Lets one conflict decide all the ends of moves that hang together. Returns the disputes."""
     disputes: list[Conflict] = []
-    deciding: dict[Part, Conflict] = {}
-    for move in moves:
-        found = {part: _conflict_around(part, deciding) for part in move.parts}
-        conflict = next(filter(None, found.values()), None)
-        mover = quote(next(iter(move.targets)))
+    groups = connected(move.edits for move in moves)
+    # The most telling move of a group comes first. An equal value under another name may well be
+    # another thing, so such a move alone gives only a hint.
+    for move in sorted(moves, key=lambda move: (not move.is_disputed, move.is_rename)):
+        group = groups[move.origin.edit]
+        conflict = next((part.node for part in group if isinstance(part.node, Conflict)), None)
         if conflict:
-            if not conflict.reason:
-                conflict.reason = f"{mover} may have moved a value {move.route()}"
-            if move.label[0] is _RENAMED and not isinstance(move.value, list):
-                continue  # an equal value under another name may well be another thing
-        else:
-            conflict = _dispute(move)
-            disputes.append(conflict)
-        free = [part for part, around in found.items() if not around]
-        conflict.edits = [*conflict.edits, *draft.reopen(free)]
-        deciding |= dict.fromkeys(free, conflict)
+            mover = quote(next(iter(move.targets)))
+            conflict.reason = conflict.reason or f"{mover} may have moved a value {move.route()}"
+        elif group and move.is_disputed:
+            disputes.append(conflict := _dispute(move))
+        if conflict and (move.is_disputed or not move.is_rename):
+            conflict.edits = draft.reopen(p for p in group if not isinstance(p.node, Conflict))
+        group.clear()
     return disputes
 
 
-def _conflict_around(part: Part, deciding: dict[Part, Conflict]) -> Conflict | None:
-    if isinstance(part.node, Conflict):
-        return part.node
-    return next((deciding[each] for each in part.lineage() if each in deciding), None)
-
-
 def _dispute(move: Move) -> Conflict:
-    places = [f"{quote(s)} moved it to {_pointer(part, s)}" for s, part in move.targets.items()]
-    places += [f"{quote(side)} deleted it" for side in move.deleted_by]
-    reason = f"The sides disagree on where {_pointer(move.origin, None)} belongs"
-    shown: dict[Source, Part] = {
-        source: move.targets.get(source or "", move.origin)
-        for source in move.origin.versions
-        if source is None or source in move.targets or source in move.deleted_by
-    }
-    return DisputedMove(move.origin.place, shown, "once", f"{reason}: {', and '.join(places[:3])}.")
+    ends = {side: move.targets.get(side, move.origin) for side in move.takers}
+    said = ", and ".join(
+        f"{quote(side)} {'deleted it' if end is move.origin else f'moved it to {end}'}"
+        for side, end in list(ends.items())[:3]
+    )
+    shown: dict[Source, Part] = {None: move.origin.edit} | {s: end.edit for s, end in ends.items()}
+    reason = f"The sides disagree on where {move.origin} belongs: {said}."
+    return DisputedMove(move.origin.edit.place, shown, "once", reason)
 
 
-def miscounted(
-    moves: Sequence[Move], result: MaybeJson, sides: Sequence[MaybeJson]
-) -> Iterator[Breach]:
-    """The check `once` on a finished result: these values stand as often as on some side."""
-    wanted = {m.label: m for m in moves if m.label[0] not in (_MEMBER, _RENAMED)}
+def miscounted(moves: Sequence[Move], result: Node, sides: Sequence[MaybeJson]) -> Iterator[Breach]:
+    """The check `once` on a finished result: each moved element stands as often as on some side."""
     counts = [
         Counter(
             label
-            for path, value in _descendants(document, Effort())
+            for path, value in _descendants(each, Effort())
             for label in _labels(path[-1], value)
-            if label in wanted
         )
-        for document in ((result, *sides) if wanted else ())
+        for each in ((value_of(result), *sides) if moves else ())
     ]
-    for label, move in wanted.items():
-        now, *were = (each[label] for each in counts)
-        if not min(were) <= now <= max(were):
-            stands = "stands twice" if now > max(were) else "is lost"
-            hint = f"The value that a side moved {move.route()} {stands}."
-            yield Breach("once", move.origin.place.path_in(None), hint, label)
-
-
-def _pointer(part: Part, source: Source) -> str:
-    return clip(part.place.pointer(source), 120)
+    for move in moves:
+        now, *were = (each[move.label] for each in counts)
+        if move.label[0] is not _MEMBER_NAME and not min(were) <= now <= max(were):
+            hint = f"The value that moved {move.route()} {'stands twice' if now else 'is lost'}."
+            yield Breach("once", move.origin.edit.place.path_in(None), hint, move.label)

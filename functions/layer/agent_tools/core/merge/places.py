@@ -3,7 +3,7 @@
 from agent_tools.core import pointers
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.rule_paths import NO_RULES, State
-from agent_tools.core.merge.tree import Key, Matched, Path, Source
+from agent_tools.core.merge.tree import Key, Matched, Path, Source, Stretch
 
 
 class Place:
@@ -38,6 +38,10 @@ class Place:
         # A set's elements are only names, so not even a counter acts on them.
         rules = NO_RULES if rule and rule.kind == "set" else self.rules.enter(token)
         return Place(rules, self, siblings, key, token, matched_by)
+
+    @property
+    def is_stretch(self) -> bool:
+        return isinstance(self.key, Stretch)
 
     def steps(self) -> list["Place"]:
         """The places from just below the root down to this one."""

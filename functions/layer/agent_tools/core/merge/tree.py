@@ -179,10 +179,20 @@ class Undecided:
 Node: TypeAlias = Taken | Built | Computed | Undecided
 
 
+Standing: TypeAlias = Callable[[Undecided], Run]
+"""Says what to put at a conflict."""
+
+Alignments: TypeAlias = dict[int, tuple[Matched, list[Key]]]
+"""For an array that was built, by its `id()`: its inputs, and the key of each of its elements."""
+
+
 def value_of(
-    node: Node, standing: Callable[[Undecided], Run] = lambda conflict: conflict.standing()
+    node: Node, standing: Standing = Undecided.standing, alignments: Alignments | None = None
 ) -> MaybeJson:
-    """`standing` says what to put at a conflict: by default its settlement, or else base."""
+    """A tree's value. By default a conflict has its settlement, or else base's version.
+
+    If `alignments` is given, it is filled in.
+    """
     if isinstance(node, Undecided):
         return next((child.value for _, child in standing(node)), ABSENT)
     if not isinstance(node, Built):
@@ -195,8 +205,13 @@ def value_of(
             children.append((key, base[key]))
         elif isinstance(child, Undecided):
             children += [
-                (key, part.value) for _, part in standing(child) if part.value is not ABSENT
+                (at, part.value) for at, part in standing(child) if part.value is not ABSENT
             ]
-        elif (value := value_of(child, standing)) is not ABSENT:
+        elif (value := value_of(child, standing, alignments)) is not ABSENT:
             children.append((key, value))
-    return [value for _, value in children] if node.matched.is_array else dict(children)
+    if not node.matched.is_array:
+        return dict(children)
+    array = [value for _, value in children]
+    if alignments is not None:
+        alignments[id(array)] = node.matched, [key for key, _ in children]
+    return array

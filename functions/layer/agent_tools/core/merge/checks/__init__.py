@@ -11,44 +11,43 @@ starts from what changed there, and reads the whole of the inputs only to confir
 a check, write a function whose docstring is its smallest example, and list it below.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any, Final, TypeAlias
 
 from agent_tools.core.limits import Effort, OutOfEffortError
 from agent_tools.core.merge.checks import counts, references, shapes, unique
 from agent_tools.core.merge.checks.scopes import (
     Breach,
-    Check,
+    Context,
     Scope,
     is_sealed,
     name_path,
     rules_within,
 )
 from agent_tools.core.merge.rule_paths import State
-from agent_tools.core.merge.tree import Path
+from agent_tools.core.merge.tree import Node, Path, Source, Standing, Undecided, value_of
 from agent_tools.core.values import ABSENT, CONTAINERS, Json, MaybeJson, Number, holds_unknown
 
 Validate: TypeAlias = Callable[[Json], Iterable[tuple[Path, str]]]
 """Gives a document's errors under a schema, each as a path and a message."""
 
-_Finder: TypeAlias = Callable[[Scope], Iterator[Breach]]
-
-_IN_EACH_CONTAINER: Final[tuple[tuple[Check, _Finder], ...]] = (
-    ("unique", unique.repeats_among_arrays),
-    ("unique", unique.repeats_in_a_member),
-    ("acyclic", references.cycles),
-    ("count", counts.stale_numbers),
-    ("shape", shapes.uneven_rows),
-    ("shape", shapes.rows_unlike_header),
-    ("shape", shapes.unpaired_arrays),
-    ("shape", shapes.records_left_out),
-    ("order", shapes.misordered),
-)
-_ACROSS_THE_DOCUMENT: Final[tuple[tuple[Check, _Finder], ...]] = (
-    ("reference", references.dangling_names),
-    ("reference", references.dangling_pointers),
+_ACROSS_THE_DOCUMENT: Final = (references.dangling_names, references.dangling_pointers)
+_IN_EACH_CONTAINER: Final = (
+    unique.repeats_among_arrays,
+    unique.repeats_in_a_member,
+    references.cycles,
+    counts.stale_numbers,
+    shapes.uneven_rows,
+    shapes.unpaired_arrays,
+    shapes.records_left_out,
+    shapes.misordered,
 )
 """The check `once` is in `moves`, which knows where values went. `schema` is `Checker`'s own."""
+
+TOO_MUCH_WORK: Final = Breach(
+    "once", (), "Checking the result would take too much work, so it may be wrong.", None
+)
 
 _RULES_FOR_NUMBERS = ("counter", "max", "min")
 
@@ -57,52 +56,57 @@ class Checker:
     """Checks any number of results against one set of inputs."""
 
     def __init__(
-        self, inputs: Sequence[MaybeJson], rules: State, validate: Validate | None, effort: Effort
+        self,
+        inputs: Mapping[Source, MaybeJson],
+        rules: State,
+        validate: Validate | None,
+        effort: Effort,
     ) -> None:
         """`inputs` are base and then the sides, and `rules` are those at the root."""
         self._inputs = inputs
         self._rules = rules
         self._validate = validate
         self._effort = effort
-        self._errors_of_inputs: set[Hashable] | None = None
 
-    def breaches(self, result: MaybeJson) -> dict[Hashable, Breach]:
-        """The result's breaches, by their facts."""
-        if result is ABSENT or result in self._inputs or self._rules.has("unchecked"):
+    def breaches(
+        self, tree: Node, standing: Standing = Undecided.standing
+    ) -> dict[Hashable, Breach]:
+        """The breaches of a tree's value, by their facts."""
+        context = Context(list(self._inputs), {}, self._effort)
+        result = (
+            ABSENT if self._rules.has("unchecked") else value_of(tree, standing, context.alignments)
+        )
+        if result is ABSENT or result in self._inputs.values():
             return {}
         found: dict[Hashable, Breach] = {}
-        for breach in (*self._broken_facts(result), *self._new_errors(result)):
+        for breach in (*self._broken_facts(result, context), *self._new_errors(result)):
             if not self._is_exempt(breach, result):
                 found.setdefault(breach.fact, breach)
         return found
 
-    def _broken_facts(self, result: Json) -> Iterator[Breach]:
+    def _broken_facts(self, result: Json, context: Context) -> Iterator[Breach]:
         if not isinstance(result, CONTAINERS) or is_sealed(self._rules, result):
             return
-        root = Scope([result, *self._inputs], self._rules, self._effort)
-        assembled = [scope for scope in root.walk if scope.is_assembled]
-        for scopes, table in (([root], _ACROSS_THE_DOCUMENT), (assembled, _IN_EACH_CONTAINER)):
-            for check, find in table:
-                try:
-                    for scope in scopes:
-                        yield from find(scope)
-                except OutOfEffortError:
-                    hint = (
-                        f"The check {check} would take too much work, so the result may be wrong."
-                    )
-                    yield root.breach(check, (), hint)
-                    return
+        root = Scope([result, *self._inputs.values()], self._rules, context)
+        try:
+            for find in _ACROSS_THE_DOCUMENT:
+                yield from find(root)
+            for scope in root.walk:
+                for find in _IN_EACH_CONTAINER if scope.is_assembled else ():
+                    yield from find(scope)
+        except OutOfEffortError:
+            yield TOO_MUCH_WORK
 
     def _new_errors(self, result: Json) -> Iterator[Breach]:
         """The errors under the schema that no input has."""
-        if not (self._validate and (errors := self._errors(result))):
-            return
-        if self._errors_of_inputs is None:
-            self._errors_of_inputs = {fact for each in self._inputs for fact in self._errors(each)}
-        for fact, (path, message) in errors.items():
+        for fact, (path, message) in self._errors(result).items():
             if fact not in self._errors_of_inputs:
                 hint = f"The result fails its schema at {name_path(path)}: {message.rstrip('.')}."
                 yield Breach("schema", path, hint, fact)
+
+    @cached_property
+    def _errors_of_inputs(self) -> set[Hashable]:
+        return {fact for document in self._inputs.values() for fact in self._errors(document)}
 
     def _errors(self, document: MaybeJson) -> dict[Hashable, tuple[Path, str]]:
         """By their facts, which leave out indices, since those differ between the inputs."""

@@ -7,19 +7,20 @@ No check needs to know how edits are made, and a schema's errors are blamed in t
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cache, cached_property
 from itertools import chain, cycle, groupby
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from agent_tools.core import costs
-from agent_tools.core.ids import id_of
+from agent_tools.core.ids import id_of, naming_members
 from agent_tools.core.limits import Effort
 from agent_tools.core.merge.checks import Checker
 from agent_tools.core.merge.checks.scopes import Breach
 from agent_tools.core.merge.conflicts import Conflict, FailedCheck
-from agent_tools.core.merge.draft import Draft, Part
+from agent_tools.core.merge.draft import Draft, Part, connected
 from agent_tools.core.merge.moves import Move
-from agent_tools.core.merge.tree import Key, Matched, Node, Path, Taken, Undecided, value_of
+from agent_tools.core.merge.tree import Key, Matched, Taken, Undecided
 from agent_tools.core.values import ABSENT, fingerprint
 
 _Breaches: TypeAlias = dict[Hashable, Breach]
@@ -27,15 +28,13 @@ _Unit: TypeAlias = Sequence[Part]
 """Edits that are undone together, since undoing only some of them would lose a value."""
 
 
-class _Group(NamedTuple):
-    """Breaches and edits that depend on each other, and so become one conflict."""
-
+class _Blamed(NamedTuple):
     breach: Breach
-    target: Part | None
-    """The value at the breach's path, unless that lies inside another conflict."""
-    parts: list[Part]
-    links: set[Hashable]
-    """The facts and paths of all its breaches, and every edit that they touch."""
+    target: Part
+    """The value at the breach's path, or the conflict that holds that value."""
+    is_exact: bool
+    links: list[Hashable]
+    """Its edits, and the facts of the breaches that came or went with them."""
 
 
 class Blame:
@@ -44,82 +43,90 @@ class Blame:
         self._checker = checker
         self._effort = effort
         self._sides = [side for side in draft.root.versions if side is not None]
-        self._groups: list[_Group] = []
-        self._first_nodes = dict(draft.replaced)
-        self._first_views: dict[str, _Breaches] = {}
-        self._units: dict[Part, _Unit] = {}
+        self._blamed: dict[Hashable, _Blamed] = {}
+        self._parts: dict[Part, None] = {}
+        """The edits that were blamed, in order."""
 
     def conflicts(
         self, others: Sequence[Conflict], moves: Callable[[], Sequence[Move]]
     ) -> list[Conflict]:
         """The failed checks as conflicts. `others` are the conflicts that the merge has already."""
+        views: dict[str, _Breaches] = {}
         for side in self._sides if others else self._sides[:1]:
-            self._first_views[side] = self._breaches(side)
+            views[side] = self._breaches(side, is_free=not views)
             if self._effort.left < 0:
                 break  # the settled result is checked again, so no breach goes unseen
-        seen = [(side, b) for side, view in self._first_views.items() for b in view.values()]
-        if not seen:
+        if not any(views.values()):
             return []
-        self._units = _units(self._draft.edits, moves())
+
+        edits = self._draft.edits
+        together = (*_replacements(edits), *(move.edits for move in moves()))
+        self._units = connected([*([edit] for edit in edits), *together])
+        self._removals = {(edit.parent, name): edit for edit in edits for name in _names(edit)}
+        # Most breaches name their own edits. All are located first, since undoing shifts indices.
+        for side, view in views.items():
+            self._locate(side, view.values())
+        self._undo(link for blamed in self._blamed.values() for link in blamed.links)
+
         # With three sides, an edit that one view blames is undone in another, which may then fail.
         passing = 0
         for side in cycle(self._sides):
-            if self._effort.left < 0:
-                self._blame(*seen[0])
-                break
             passing = 1 if self._mend(side) else passing + 1
-            if passing == len(self._sides):
+            if passing == len(self._sides) or self._draft.root in self._parts:
                 break
-        by_path = {conflict.path: conflict for conflict in others}
-        return [new for group in self._groups if (new := self._conflict(group, by_path))]
+        return list(self._conflicts(others, set.intersection(*map(set, views.values()))))
 
-    def _breaches(self, side: str, undone: Iterable[Part] = ()) -> _Breaches:
+    def _breaches(self, side: str, undone: Iterable[Part] = (), is_free: bool = False) -> _Breaches:
         """Those of a side's view, in which the side also has its way at the parts in `undone`."""
-        trial: dict[Part, Node] = {part: Taken(side, part.versions[side]) for part in undone}
-        view = value_of(self._draft.tree(trial), lambda conflict: conflict.taking(side))
-        if self._first_views:  # the size of a request bounds the first view
-            self._effort.charge(costs.VIEW.of(len(fingerprint(view)) * len(self._sides)))
-        return self._checker.breaches(view)
+        if not is_free:
+            self._effort.charge(self._cost_of_a_view)
+        tree = self._draft.tree({part: Taken(side, part.versions[side]) for part in undone})
+        return self._checker.breaches(tree, lambda conflict: conflict.taking(side))
+
+    @cached_property
+    def _cost_of_a_view(self) -> float:
+        return costs.VIEW.of(len(fingerprint(list(self._draft.root.versions.values()))))
 
     def _mend(self, side: str) -> bool:
         """Blames edits until this side's view passes. Returns whether there was any need."""
         before = first = self._breaches(side)
+        if self._effort.left < 0:  # the whole document becomes the conflict
+            next(iter(self._blamed.values())).links.extend(self._undo([self._draft.root]))
+            return True
         while before:
-            group = self._blame(side, next(iter(before.values())))
+            breach = next(iter(before.values()))
+            self._locate(side, [breach])
+            _, target, _, links = self._blamed[breach.fact]
+            self._undo(links)
+            links += self._undo(self._culprits(side, breach, target))
             after = self._breaches(side)
-            # Other breaches that went with these edits, or came by undoing them, belong to them.
-            group.links.update(before.keys() ^ after.keys())
-            self._join(group)
+            links += before.keys() ^ after.keys()
             before = after
         return bool(first)
 
-    def _blame(self, side: str, breach: Breach) -> _Group:
-        view, nodes = side, self._draft.replaced
-        # A path is reported as it was before any edit was undone, since undoing shifts indices.
-        if views := [name for name, found in self._first_views.items() if breach.fact in found]:
-            view, nodes = views[0], self._first_nodes
-            breach = self._first_views[view][breach.fact]
-        found = [self._part_at(path, view, nodes) for path in (breach.steps, *breach.companions)]
-        (target, is_exact), *_ = found
-        written = [p for part, _ in found for at in part.lineage() for p in self._units.get(at, ())]
-        parts = [part for part in written if self._is_free(part)]
-        parts += self._culprits(side, breach, target, parts)
-        parts = list(dict.fromkeys(parts))
-        self._draft.reopen(parts)
-        links = {breach.fact, breach.path, *written, *parts}
-        group = _Group(breach, target if is_exact else None, parts, links)
-        self._groups.append(group)
-        if not self._units.keys() >= set(parts):  # a whole container decides the edits inside it
-            inside = (part for other in self._groups for part in other.parts)
-            links.update(part for part in inside if not set(parts).isdisjoint(part.lineage()))
-            self._join(group)
-        return group
+    def _locate(self, side: str, breaches: Iterable[Breach]) -> None:
+        """Finds the value at each new breach's path, and the edits that wrote what it names."""
+        keys_in_view = cache(lambda array: self._draft.keys_in_view(array, side))
+        for breach in breaches:
+            paths = breach.steps, *breach.companions
+            found = [self._draft.root.follow(path, keys_in_view) for path in paths]
+            named = [each for part, _ in found for each in part.lineage()]
+            named += (self._removals.get((part, breach.missing), part) for part, _ in found)
+            edits: list[Hashable] = [edit for part in named for edit in self._units.get(part, ())]
+            self._blamed.setdefault(breach.fact, _Blamed(breach, *found[0], edits))
 
-    def _culprits(self, side: str, breach: Breach, target: Part, known: _Unit) -> list[Part]:
+    def _undo(self, links: Iterable[Hashable]) -> list[Part]:
+        """Takes over the edits among the links that no conflict decides yet."""
+        parts = [link for link in links if isinstance(link, Part) and self._is_free(link)]
+        self._draft.reopen(parts)
+        self._parts |= dict.fromkeys(parts)
+        return parts
+
+    def _culprits(self, side: str, breach: Breach, target: Part) -> Iterable[Part]:
         """Few edits whose undoing mends the breach, or else the smallest container that does."""
 
         def mends(units: Iterable[_Unit]) -> bool:
-            return breach.fact not in self._breaches(side, chain(known, *units))
+            return breach.fact not in self._breaches(side, chain(*units))
 
         def fewest(kept: list[_Unit], suspects: list[_Unit]) -> list[_Unit]:
             """Halves the suspects, given that they mend the breach together with those kept."""
@@ -133,17 +140,15 @@ class Blame:
             return first + fewest(kept + first, second)
 
         reserve = self._effort.left / 2  # for the other breaches and views
-        if reserve < 0:
-            return [self._draft.root]
         if mends([]):
             return []
-        suspects = [
+        suspects: list[_Unit] = [
             unit
-            for unit in dict.fromkeys(self._units.values())
-            if all(map(self._is_free, unit)) and not all(_is_by(side, part) for part in unit)
+            for first, unit in self._units.items()
+            if first is unit[0] and all(map(self._is_free, unit))
         ]
-        if mends(suspects):
-            return list(chain(*fewest([], suspects)))
+        if reserve > 0 and mends(suspects):
+            return chain(*fewest([], suspects))
         # A new order is no edit that could be undone alone.
         enough = (part for part in target.lineage() if self._effort.left > 0 and mends([[part]]))
         return [next(enough, self._draft.root)]
@@ -151,54 +156,39 @@ class Blame:
     def _is_free(self, part: Part) -> bool:
         return not isinstance(self._draft.node(part), Undecided)
 
-    def _part_at(self, path: Path, side: str, nodes: Mapping[Part, Node]) -> tuple[Part, bool]:
-        def keys_in_view(array: Part) -> list[Key]:
-            assert array.built, "only an open part is asked for its keys"
-            replaced = {p.place.key: node for p, node in nodes.items() if p.parent is array}
-            keys = []
-            for key, merged in array.built.children():
-                node = replaced.get(key, merged)
-                if isinstance(node, Undecided):
-                    keys += [key] * len(node.taking(side))
-                elif not isinstance(node, Taken) or node.value is not ABSENT:
-                    keys.append(key)
-            return keys
-
-        return self._draft.root.follow(path, keys_in_view)
-
-    def _join(self, group: _Group) -> None:
-        """Unites a group with all that share a breach or an edit with it."""
-        first, *others = [each for each in self._groups if not each.links.isdisjoint(group.links)]
-        for other in others:
-            first.parts.extend(other.parts)
-            first.links.update(other.links)
-        self._groups = [each for each in self._groups if all(each is not o for o in others)]
-
-    def _conflict(self, group: _Group, by_path: Mapping[str, Conflict]) -> Conflict | None:
-        """None if a conflict has that path already. That one then decides the group's edits."""
-        breach, target, parts, links = group
-        edits = self._draft.reopen(dict.fromkeys(parts))
-        if conflict := by_path.get(breach.path):
-            conflict.edits = [*conflict.edits, *edits]
-            conflict.check, conflict.reason = conflict.check or breach.check, breach.hint
-            return None
-        conflict = FailedCheck(breach, edits, target)
-        in_every_view = links.intersection(*self._first_views.values())
-        conflict.depends_on_others = not in_every_view
-        return conflict
+    def _conflicts(self, others: Sequence[Conflict], always: set[Hashable]) -> Iterator[Conflict]:
+        """One for each group of breaches that share an edit. `always` are those of every view."""
+        groups = connected(
+            [
+                *([fact, b.breach.path, *b.links] for fact, b in self._blamed.items()),
+                *(
+                    [part, *filter(self._parts.__contains__, part.lineage())]
+                    for part in self._parts
+                ),
+            ]
+        )
+        by_path = {conflict.path: conflict for conflict in others}
+        for fact, (breach, target, is_exact, _) in self._blamed.items():
+            group = groups[fact].copy()
+            groups[fact].clear()
+            edits = self._draft.reopen(filter(self._parts.__contains__, group))
+            if not edits:
+                continue
+            depends_on_others = always.isdisjoint(group)
+            # A conflict that lies at the breach decides its edits too.
+            near = (part.node for part in (target.edits() if depends_on_others else [target]))
+            host = next((node for node in near if isinstance(node, Conflict)), None)
+            if host := host or by_path.get(breach.path):
+                host.take_over(edits, breach)
+            else:
+                yield FailedCheck(breach, edits, target if is_exact else None, depends_on_others)
 
 
-def _is_by(side: str, part: Part) -> bool:
-    return isinstance(part.node, Taken) and part.node.value == part.versions[side]
-
-
-def _units(edits: Sequence[Part], moves: Sequence[Move]) -> dict[Part, _Unit]:
-    """The unit of each edit: the two ends of a move, an element with its replacement, or itself."""
-    units: dict[Part, _Unit] = {edit: (edit,) for edit in edits}
-    for together in (*_replacements(edits), *(move.parts for move in moves)):
-        unit = tuple(dict.fromkeys(p for part in together for p in units.get(part, (part,))))
-        units |= dict.fromkeys(unit, unit)
-    return units
+def _names(edit: Part) -> list[Hashable]:
+    """What a reference may have called the value that base has at an edit."""
+    was: Any = edit.versions[None]
+    own = [was] if isinstance(was, str) else [was[member] for member in naming_members(was)]
+    return [edit.place.key, *own]
 
 
 def _replacements(edits: Sequence[Part]) -> Iterator[list[Part]]:

@@ -37,13 +37,13 @@ def stale_numbers(scope: Scope) -> Iterator[Breach]:
                 held = count(size, "element" if counted.is_array else "member")
                 hint = f"{holder.at(name)} is {describe(number)}, but {counted.at()} has {held}."
                 mends = _sum_of_changes(*map(len, counted.versions[1:])) == size
-                yield holder.breach("count", (name,), hint, name)._replace(counter_mends=mends)
+                yield holder.breach("count", (name,), hint, name, counter_mends=mends)
             elif not counted and assembled and holder is scope and _changed_alike(number, *was):
                 hint = (
                     f"The sides each made {holder.at(name)} {describe(number)} while they changed "
                     f"{assembled.at()} differently, so that number may count only one change."
                 )
-                yield holder.breach("count", (name,), hint, name)._replace(counter_mends=True)
+                yield holder.breach("count", (name,), hint, name, counter_mends=True)
 
 
 def _changed_alike(number: Number, base: Any, *sides: Any) -> bool:

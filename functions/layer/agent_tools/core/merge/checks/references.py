@@ -50,7 +50,8 @@ def dangling_names(root: Scope) -> Iterator[Breach]:
                         f"The result has {describe(value)} at {scope.at(step)}, "
                         f"but {collection.at()} no longer has anything of that name."
                     )
-                    yield scope.breach("reference", (step,), hint, name)
+                    lost_from = {"companions": [collection.path], "missing": value}
+                    yield scope.breach("reference", (step,), hint, name, **lost_from)
 
 
 def dangling_pointers(root: Scope) -> Iterator[Breach]:

@@ -7,7 +7,8 @@ nothing of how the result was made, so they can audit a merge that git made by l
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from operator import itemgetter
+from itertools import compress, repeat
+from operator import itemgetter, ne
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from agent_tools.core import pointers
@@ -15,7 +16,7 @@ from agent_tools.core.ids import naming_members
 from agent_tools.core.limits import Effort
 from agent_tools.core.merge.rule_paths import State
 from agent_tools.core.merge.rules.keyed import token_of
-from agent_tools.core.merge.tree import Path
+from agent_tools.core.merge.tree import Alignments, Path, Source
 from agent_tools.core.values import ABSENT, CONTAINERS, fingerprint
 
 Check: TypeAlias = Literal[
@@ -33,13 +34,23 @@ class Breach(NamedTuple):
     fact: Hashable
     """Tells this breach from others. It stays the same while other edits are undone."""
     companions: Sequence[Path] = ()
-    """Values that no fact ties to the breach, but whose edits make no sense without it."""
+    """Other values that take part, such as the first of two equal ones."""
+    missing: Hashable = None
+    """For a reference, the name that its first companion, a collection, has lost."""
     counter_mends: bool = False
     """Whether the rule `counter` would give the number that the fact asks for."""
 
     @property
     def path(self) -> str:
         return pointers.join(map(str, self.steps))
+
+
+class Context(NamedTuple):
+    """What all the scopes of one result share."""
+
+    sources: Sequence[Source]
+    alignments: Alignments
+    effort: Effort
 
 
 class Scope:
@@ -49,48 +60,46 @@ class Scope:
         self,
         versions: list[Any],
         rules: State,
-        effort: Effort,
+        context: Context,
         parent: "Scope | None" = None,
         name: Hashable = None,
     ) -> None:
         self.result = versions[0]
         kind = type(self.result)
-        holders = [type(version) is kind for version in versions]
-        self.is_assembled = sum(holders) > 2 and self.result not in versions[1:]
-        """Whether the merge put it together from several inputs. Only then can a fact break."""
-        self.versions = [
-            version if is_held else kind()
-            for version, is_held in zip(versions, holders, strict=True)
-        ]
-        """An input that has no such container counts as having an empty one."""
         self.is_array = kind is list
+        self.is_assembled = [*map(type, versions)].count(kind) > 2 and self.result not in versions[
+            1:
+        ]
+        """Whether the merge put it together from several inputs. Only then can a fact break."""
+        self.versions = [version if type(version) is kind else kind() for version in versions]
+        """An input that has no such container counts as having an empty one."""
         self.rules = rules
-        self.effort = effort
+        self.effort = context.effort
         self.parent = parent
         self.name = name
+        self._context = context
 
         self.named_by: str | None = None
         """The member that names an array's records, if one tells them apart in every input."""
         self.has_names = True
-        """If not, a child's name is only its index or its bytes, and means nothing to a reader."""
-        self.names: list[Any] = self._name_elements() if self.is_array else self.versions
-        """What each child is called, in order. A scalar element is its own name."""
-        self.tables: list[dict[Any, Any]] = self.versions
-        """The children by name."""
+        """Whether the children's names are values of the document, which others could refer to."""
+        self.names = self.tables = self.versions
+        """What each child is called, in order, and the children by name."""
         if self.is_array:
-            pairs = zip(self.names, self.versions, strict=True)
-            self.tables = [dict(zip(*pair, strict=True)) for pair in pairs]
+            self.names = self._name_elements()
+            self.tables = list(map(dict, map(zip, self.names, self.versions)))
 
         result, _, *sides = self.tables
-        differing = {
-            name for side in sides for name in result if result[name] != side.get(name, ABSENT)
-        }
-        self.changed = {name: result[name] for name in result if name in differing}
+        differing = set()
+        for side in sides:
+            theirs = map(side.get, result, repeat(ABSENT))
+            differing.update(compress(result, map(ne, result.values(), theirs)))
+        self.changed = {name: result[name] for name in filter(differing.__contains__, result)}
         """The result's children that some side lacks, or has differently."""
 
     def _name_elements(self) -> list[Any]:
-        first = next((array[0] for array in self.versions if array), None)
-        for member in naming_members(first):
+        """By a naming member, as scalars, as the merge matched them, by index, or else by content."""
+        for member in naming_members(next((array[0] for array in self.versions if array), None)):
             with suppress(KeyError, TypeError):  # an element has no scalar there
                 names = [list(map(itemgetter(member), array)) for array in self.versions]
                 if all([len(set(each)) == len(each) for each in names][1:]):
@@ -99,6 +108,9 @@ class Scope:
         if all(set(map(type, array)).isdisjoint(CONTAINERS) for array in self.versions):
             return self.versions
         self.has_names = False
+        if id(self.result) in self._context.alignments:
+            matched, keys = self._context.alignments[id(self.result)]
+            return [keys, *map(matched.version, self._context.sources)]
         if len(set(map(len, self.versions))) == 1:
             return [range(len(array)) for array in self.versions]
         return [list(map(fingerprint, array)) for array in self.versions]
@@ -112,7 +124,7 @@ class Scope:
                 rules = rules_within(self.rules, self.result, self.step(name))
                 if not is_sealed(rules, child):
                     versions = [table.get(name) for table in self.tables]
-                    scopes.append(Scope(versions, rules, self.effort, self, name))
+                    scopes.append(Scope(versions, rules, self._context, self, name))
         return scopes
 
     @cached_property
@@ -151,9 +163,11 @@ class Scope:
         """A place at or below this scope, as a hint names it."""
         return name_path((*self.path, *steps))
 
-    def breach(self, check: Check, steps: Path, hint: str, subject: Hashable = None) -> Breach:
+    def breach(
+        self, check: Check, steps: Path, hint: str, subject: Hashable = None, **more: Any
+    ) -> Breach:
         """`subject` tells it from other breaches of this check in this scope."""
-        return Breach(check, (*self.path, *steps), hint, (check, self.route, subject))
+        return Breach(check, (*self.path, *steps), hint, (check, self.route, subject), **more)
 
 
 def name_path(path: Path) -> str:

@@ -1,43 +1,44 @@
 """The checks `shape` and `order`: how the parts of a collection fit together."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from collections.abc import Hashable, Iterator
+from itertools import islice, pairwise, starmap
+from operator import ge, le, ne
 from typing import Any
 
 from agent_tools.core.ids import FIXED_IDS
 from agent_tools.core.merge.checks.scopes import Breach, Scope
-from agent_tools.core.phrases import count, describe, quote
+from agent_tools.core.phrases import count, quote
 from agent_tools.core.values import Number, children
 
 _FEWEST_IN_ORDER = 3  # any two values either rise or fall
 
 
 def uneven_rows(scope: Scope) -> Iterator[Breach]:
-    """One side adds a column, and the other adds a row, which then lacks that column."""
-    widths = _widths(scope)
-    if widths and len(widths[0]) > 1 and max(map(len, scope.versions[1:])) > 1:
-        lengths = list(map(len, scope.result))
-        # The odd row is the one that a side added, so it has the length that base's rows have.
-        odd = min(range(len(lengths)), key=lambda row: lengths[row] not in widths[1])
-        other = next(row for row, length in enumerate(lengths) if length != lengths[odd])
-        hint = (
-            f"The row {scope.at(odd)} has {count(lengths[odd], 'cell')}, "
-            f"but {scope.at(other)} has {lengths[other]}."
-        )
-        yield scope.breach("shape", (odd,), hint)
+    """One side adds a column, and the other adds a row, which then lacks that column.
 
-
-def rows_unlike_header(scope: Scope) -> Iterator[Breach]:
-    """The same fault, where the row is the only one, or all the rows lack the new column."""
-    arrays = [child for child in scope.children if child.is_array and not scope.is_array]
-    headers = {tuple(map(len, a.versions[1:])): a for a in arrays if a.has_names}
-    for rows in arrays if headers else ():
-        now, *were = _widths(rows) or [set()]
-        header = headers.get(tuple(width for each in were for width in each))
-        if header and len(now) == 1 and len(header.result) not in now:
-            hint = f"The rows of {rows.at()} have {count(*now, 'cell')}, unlike {header.at()}."
-            yield rows.breach("shape", (0,), hint)
+    Rows are as long as each other, and as a header beside them if they were in every input.
+    """
+    for table in (scope, *(child for child in scope.children if not child.is_assembled)):
+        if table.has_names or any(set(map(type, each)) - {list} for each in table.versions):
+            continue
+        widths, *were = ({*map(len, version)} for version in table.versions)
+        if not widths or max(map(len, were)) > 1:
+            continue
+        beside = table.parent.children if table.parent and not table.parent.is_array else ()
+        table.effort.spend(len(beside))
+        headers = (h for h in beside if h.has_names and [{len(v)} for v in h.versions[1:]] == were)
+        # A new row has the width that base has, so any other width is that of a changed table.
+        model = next(headers, None)
+        width = len(model.result) if model else min(widths, key=were[0].__contains__)
+        if widths != {width} and (model or max(map(len, table.versions[1:])) > 1):
+            odd = next(index for index, row in enumerate(table.result) if len(row) != width)
+            hint = (
+                f"The row {table.at(odd)} has {count(len(table.result[odd]), 'cell')}, "
+                f"but {model.at() if model else f'the other rows of {table.at()}'} "
+                f"{'has' if model else 'have'} {width}."
+            )
+            yield table.breach("shape", (odd,), hint)
 
 
 def unpaired_arrays(scope: Scope) -> Iterator[Breach]:
@@ -98,66 +99,56 @@ def _left_out(scope: Scope, step: str | int, member: str, is_added: bool) -> Bre
     # A format's version number often stands beside the records, and changes with their shape.
     beside = scope.parent.changed.items() if scope.parent else ()
     numbers = [(*scope.path[:-1], name) for name, value in beside if isinstance(value, Number)]
-    return scope.breach("shape", (step,), hint, member)._replace(companions=numbers)
-
-
-def _widths(scope: Scope) -> list[set[int]]:
-    """The lengths of the rows in each version. Empty unless each input has rows of one length."""
-    if not scope.is_array or scope.has_names:
-        return []
-    if any(set(map(type, version)) - {list} for version in scope.versions):
-        return []
-    widths = [set(map(len, version)) for version in scope.versions]
-    return widths if all(len(each) <= 1 for each in widths[1:]) else []
+    return scope.breach("shape", (step,), hint, member, companions=numbers)
 
 
 def misordered(scope: Scope) -> Iterator[Breach]:
     """One side swaps two steps, and the other puts a new step between them."""
     rule = scope.rules.rule_for(scope.result)
-    if not (
-        scope.has_names and rule and rule.kind in ("sequence", "ordered") and not rule.unordered
+    if not rule or rule.kind not in ("sequence", "ordered") or rule.unordered:
+        return
+    for why, pairs in (
+        ("the values rise or fall in every input", _against_direction(scope)),
+        ("a side has them the other way round", _against_a_side(scope)),
     ):
-        return
-    if pair := _against_direction(scope):
-        why = "though the values rise or fall in every input"
-    elif pair := _against_a_side(scope):
-        why = "but one side chose the opposite order"
-    else:
-        return
-    first, second = (f"{describe(name)} at {scope.at(scope.step(name))}" for name in pair)
-    yield scope.breach("order", (), f"The result has {first} before {second}, {why}.")
+        for first, second in islice(pairs, 1):
+            hint = f"The result has {scope.at(first)} before {scope.at(second)}, but {why}."
+            yield scope.breach("order", (), hint)
 
 
-def _against_direction(scope: Scope) -> tuple[Any, Any] | None:
-    """Two neighbours that break the direction in which the scalars of every input run."""
+def _against_direction(scope: Scope) -> Iterator[tuple[int, int]]:
+    """The indices of neighbours that break the direction in which every input's scalars run."""
     kinds = {kind for version in scope.versions for kind in map(type, version)}
-    if kinds not in ({str}, {Number}) or len(scope.versions[1]) < _FEWEST_IN_ORDER:
-        return None
-    result, *inputs = (list(map(float, v)) if Number in kinds else v for v in scope.versions)
-    for falls in (False, True):
-        if all(version == sorted(version, reverse=falls) for version in inputs):
-            for index, (first, second) in enumerate(pairwise(result)):
-                if first < second if falls else first > second:
-                    return scope.result[index], scope.result[index + 1]
-            break
-    return None
+    if kinds in ({str}, {Number}) and len(scope.versions[1]) >= _FEWEST_IN_ORDER:
+        result, *inputs = (list(map(float, v)) if Number in kinds else v for v in scope.versions)
+        for follows in (le, ge):
+            if all(all(starmap(follows, pairwise(version))) for version in inputs):
+                yield from (
+                    (index, index + 1)
+                    for index, pair in enumerate(pairwise(result))
+                    if not follows(*pair)
+                )
+                return
 
 
-def _against_a_side(scope: Scope) -> tuple[Any, Any] | None:
-    """Two elements whose order a side chose, by adding one or swapping them, and now is not so."""
-    if any(len(table) < len(names) for table, names in zip(scope.tables, scope.names, strict=True)):
-        return None  # a name that repeats does not say which element it is
+def _against_a_side(scope: Scope) -> Iterator[tuple[str | int, str | int]]:
+    """The indices of two neighbours on one side that the result has the other way round.
+
+    That is in order only if they stand on that side as in base, and another side turned them.
+    """
+    has_repeats = any(map(ne, map(len, scope.tables), map(len, scope.versions)))
     result, base, *sides = scope.tables
-    for side in sides:
-        names = [name for name in side if name in result]
-        if names == [name for name in result if name in side]:
-            continue
-        was = {name: index for index, name in enumerate(base)}
-        latest = accumulate(names, lambda a, b: max(a, b, key=scope.step))
-        earliest = accumulate(reversed(names), lambda a, b: min(a, b, key=scope.step))
-        for name, before, after in zip(names, latest, [*earliest][::-1], strict=True):
-            for first, second in ((before, name), (name, after)):
-                is_chosen = first not in was or second not in was or was[first] > was[second]
-                if first != second and is_chosen:
-                    return second, first
-    return None
+    for side in () if has_repeats else sides:
+        names = list(filter(result.__contains__, side))
+        if names != list(filter(side.__contains__, result)):
+            was, *now = ({name: index for index, name in enumerate(t)} for t in (base, *sides))
+            scope.effort.spend(len(result) * len(sides))
+            for first, second in pairwise(names):
+                if scope.step(first) > scope.step(second) and not (  # type: ignore[operator]
+                    _precedes(first, second, was) and any(_precedes(second, first, t) for t in now)
+                ):
+                    yield scope.step(second), scope.step(first)
+
+
+def _precedes(first: Hashable, second: Hashable, indices: dict[Any, int]) -> bool:
+    return first in indices and indices[first] < indices.get(second, -1)
