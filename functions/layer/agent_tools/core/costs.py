@@ -43,7 +43,9 @@ REDRAFT: Final         = Cost(100, 2)     # elements of all inputs
 
 # Moves and checks
 SIGHTING: Final        = Cost(0, 3)       # values in which a moved one is looked for
-VIEW: Final            = Cost(150, 1 / 60)  # bytes of a trial result, for each side
+SUSPECT: Final         = Cost(4, 0)       # a value that may be a dangling reference
+BREACH: Final          = Cost(150, 20)    # steps of its path
+VIEW: Final            = Cost(150, 1 / 80)  # bytes of all inputs, for each trial result
 
 # Histories
 SCAN: Final            = Cost(0, 1 / 2)   # versions looked through

@@ -105,7 +105,7 @@ class Adviser:
             elif suggestion := self.suggest(conflict):
                 yield suggestion.rule
             return
-        if conflict.stretch and place.parent and place.siblings:
+        if conflict.stretch and place.parent and place.siblings and not conflict.check:
             rule = _rule_at(place.parent, "sequence")._replace(unordered=True)
             if self._merges_unordered(rule, conflict, place.parent, place.siblings):
                 yield rule
@@ -228,11 +228,14 @@ def as_json(rule: Rule) -> dict[str, Json]:
 
 
 def repeats_an_id(conflict: Conflict) -> bool:
-    """Whether taking both would give two records one id. That choice is then never advised."""
+    """Whether taking both would give two records one id, or a list one word twice.
+
+    That choice is then never advised.
+    """
     if conflict.check == "unique":
         return True
     runs = [side if conflict.stretch else [side] for side in conflict.sides.values()]
-    ids = [id_of(element) for run in runs for element in children(run)]  # type: ignore[arg-type]
+    ids = [e if isinstance(e, str) else id_of(e) for run in runs for e in children(run)]  # type: ignore[arg-type]
     return any(found and times > 1 for found, times in Counter(ids).items())
 
 

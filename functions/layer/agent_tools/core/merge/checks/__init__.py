@@ -13,8 +13,10 @@ a check, write a function whose docstring is its smallest example, and list it b
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import chain, islice
 from typing import Any, Final, TypeAlias
 
+from agent_tools.core import costs
 from agent_tools.core.limits import Effort, OutOfEffortError
 from agent_tools.core.merge.checks import counts, references, shapes, unique
 from agent_tools.core.merge.checks.scopes import (
@@ -79,23 +81,24 @@ class Checker:
         if result is ABSENT or result in self._inputs.values():
             return {}
         found: dict[Hashable, Breach] = {}
-        for breach in (*self._broken_facts(result, context), *self._new_errors(result)):
-            if not self._is_exempt(breach, result):
-                found.setdefault(breach.fact, breach)
+        try:
+            for breach in chain(self._broken_facts(result, context), self._new_errors(result)):
+                if not self._is_exempt(breach, result):
+                    found.setdefault(breach.fact, breach)
+                self._effort.spend(costs.BREACH.of(len(breach.steps)))
+        except OutOfEffortError:
+            return dict(islice(found.items(), 1)) or {None: TOO_MUCH_WORK}
         return found
 
     def _broken_facts(self, result: Json, context: Context) -> Iterator[Breach]:
         if not isinstance(result, CONTAINERS) or is_sealed(self._rules, result):
             return
         root = Scope([result, *self._inputs.values()], self._rules, context)
-        try:
-            for find in _ACROSS_THE_DOCUMENT:
-                yield from find(root)
-            for scope in root.walk:
-                for find in _IN_EACH_CONTAINER if scope.is_assembled else ():
-                    yield from find(scope)
-        except OutOfEffortError:
-            yield TOO_MUCH_WORK
+        for find in _ACROSS_THE_DOCUMENT:
+            yield from find(root)
+        for scope in root.walk:
+            for find in _IN_EACH_CONTAINER if scope.is_assembled else ():
+                yield from find(scope)
 
     def _new_errors(self, result: Json) -> Iterator[Breach]:
         """The errors under the schema that no input has."""

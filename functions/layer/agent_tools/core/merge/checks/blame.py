@@ -62,7 +62,10 @@ class Blame:
         edits = self._draft.edits
         together = (*_replacements(edits), *(move.edits for move in moves()))
         self._units = connected([*([edit] for edit in edits), *together])
-        self._removals = {(edit.parent, name): edit for edit in edits for name in _names(edit)}
+        self._came_or_went: defaultdict[Hashable, list[Part]] = defaultdict(list)
+        for edit in edits:
+            for name in _names(edit) if ABSENT in edit.versions.values() else ():
+                self._came_or_went[edit.parent, name].append(edit)
         # Most breaches name their own edits. All are located first, since undoing shifts indices.
         for side, view in views.items():
             self._locate(side, view.values())
@@ -111,7 +114,8 @@ class Blame:
             paths = breach.steps, *breach.companions
             found = [self._draft.root.follow(path, keys_in_view) for path in paths]
             named = [each for part, _ in found for each in part.lineage()]
-            named += (self._removals.get((part, breach.missing), part) for part, _ in found)
+            for companion, _ in found[1:]:
+                named += self._came_or_went[companion, breach.missing]
             edits: list[Hashable] = [edit for part in named for edit in self._units.get(part, ())]
             self._blamed.setdefault(breach.fact, _Blamed(breach, *found[0], edits))
 
@@ -185,10 +189,10 @@ class Blame:
 
 
 def _names(edit: Part) -> list[Hashable]:
-    """What a reference may have called the value that base has at an edit."""
+    """What a reference may have called the value that base has at an edit. None fits any."""
     was: Any = edit.versions[None]
     own = [was] if isinstance(was, str) else [was[member] for member in naming_members(was)]
-    return [edit.place.key, *own]
+    return [None, edit.place.key, *own]
 
 
 def _replacements(edits: Sequence[Part]) -> Iterator[list[Part]]:

@@ -27,9 +27,7 @@ def stale_numbers(scope: Scope) -> Iterator[Breach]:
     assembled = next((child for child in scope.children if child.is_assembled), None)
 
     for holder in objects if collections else [scope]:
-        for name, number in holder.result.items():
-            if not isinstance(number, Number):
-                continue
+        for name, number in [each for each in holder.result.items() if type(each[1]) is Number]:
             was = [version.get(name) for version in holder.versions[1:]]
             counted = collections.get(tuple(n for n in was if isinstance(n, Number)))
             if counted and number != b"%d" % len(counted.result):
@@ -37,7 +35,9 @@ def stale_numbers(scope: Scope) -> Iterator[Breach]:
                 held = count(size, "element" if counted.is_array else "member")
                 hint = f"{holder.at(name)} is {describe(number)}, but {counted.at()} has {held}."
                 mends = _sum_of_changes(*map(len, counted.versions[1:])) == size
-                yield holder.breach("count", (name,), hint, name, counter_mends=mends)
+                yield holder.breach(
+                    "count", (name,), hint, name, companions=[counted.path], counter_mends=mends
+                )
             elif not counted and assembled and holder is scope and _changed_alike(number, *was):
                 hint = (
                     f"The sides each made {holder.at(name)} {describe(number)} while they changed "

@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 from typing import Any, TypeAlias
 
-from agent_tools.core import costs, pointers
+from agent_tools.core import costs
 from agent_tools.core.merge.checks.scopes import Breach, Scope
-from agent_tools.core.phrases import clip, describe, quote
+from agent_tools.core.phrases import clip, quote
 from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import Number, levels
 
-_Referrer: TypeAlias = tuple[str, int]
-"""The name of a member that may hold references, and how deep below a scope its object lies."""
+_Suspect: TypeAlias = tuple[Scope, Any, Any, int]
+"""A value's scope and name, the member that it stands under, and how deep that member lies."""
 
 
 def dangling_names(root: Scope) -> Iterator[Breach]:
@@ -26,29 +26,29 @@ def dangling_names(root: Scope) -> Iterator[Breach]:
     """
     lost = {scope: names for scope in root.walk if (names := _lost_names(scope))}
     wanted = set().union(*lost.values())
-    suspects: defaultdict[tuple[Scope, Any], dict[_Referrer, tuple[Scope, Any]]] = defaultdict(dict)
+    suspects: defaultdict[tuple[Scope, Any], list[_Suspect]] = defaultdict(list)
     for scope, name, value in _gained(root) if wanted else ():
         # The elements of an array stand under the member that holds the array.
         owner, member = (scope.parent, scope.name) if scope.is_array else (scope, name)
         if value in wanted and owner and not owner.is_array:
             for depth, around in enumerate(owner.lineage()):
-                root.effort.spend(costs.LOOKUPS.of(1))
-                suspects[around, value][member, depth] = scope, name
+                root.effort.spend(costs.SUSPECT.of())
+                suspects[around, value].append((scope, name, member, depth))
 
     values_under = cache(_values_under)
     for collection, names in lost.items() if suspects else ():
-        for around, value in (
-            (around, value) for around in collection.lineage() for value in names
-        ):
-            root.effort.spend(costs.LOOKUPS.of(1))
-            for referrer, (scope, name) in suspects.get((around, value), {}).items():
-                inputs = zip(values_under(around, referrer), collection.tables[1:], strict=True)
-                root.effort.spend(costs.LOOKUPS.of(len(collection.tables)))
+        for around, value in product(_around(collection), names):
+            root.effort.spend(costs.SUSPECT.of())
+            for scope, name, member, depth in suspects.get((around, value), ()):
+                root.effort.spend(costs.SUSPECT.of())
+                inputs = zip(
+                    values_under(around, member, depth), collection.tables[1:], strict=True
+                )
                 if all(table.keys() >= values for values, table in inputs):
                     step = scope.step(name)
                     hint = (
-                        f"The result has {describe(value)} at {scope.at(step)}, "
-                        f"but {collection.at()} no longer has anything of that name."
+                        f"{scope.at(step)} names {clip(write_text(value))}, "
+                        f"which {collection.at()} no longer has."
                     )
                     lost_from = {"companions": [collection.path], "missing": value}
                     yield scope.breach("reference", (step,), hint, name, **lost_from)
@@ -60,9 +60,8 @@ def dangling_pointers(root: Scope) -> Iterator[Breach]:
     strings_in = cache(lambda index: _strings(inputs[index]))
     for scope, name, value in _gained(root):
         if isinstance(value, str) and value.startswith("#/") and not _resolves(result, value):
-            resolves = [_resolves(document, value) for document in inputs]
-            without = (index for index, is_there in enumerate(resolves) if not is_there)
-            if any(resolves) and not any(value in strings_in(index) for index in without):
+            without = [index for index, each in enumerate(inputs) if not _resolves(each, value)]
+            if len(without) < len(inputs) and not any(value in strings_in(n) for n in without):
                 step = scope.step(name)
                 hint = f"{scope.at(step)} points to {quote(value)}, which no longer exists."
                 yield scope.breach("reference", (step,), hint, name)
@@ -72,14 +71,13 @@ def cycles(scope: Scope) -> Iterator[Breach]:
     """One side makes task 1 wait for task 2, and the other makes task 2 wait for task 1."""
     result, base, *sides = scope.tables
     relinked: defaultdict[str | None, list[Any]] = defaultdict(list)
-    for name, record in scope.changed.items() if scope.has_names else ():
-        for member in record if isinstance(record, dict) else [None]:
-            if member == scope.named_by is not None:
-                continue
-            links = _links(record, member)
-            if any(link in result for link in links) and links != _links(base.get(name), member):
-                relinked[member].append(name)
+    for record in scope.children if scope.has_names else ():
+        for member in [None] if record.is_array else record.changed:
+            links = _links(record.result, member)
+            if not result.keys().isdisjoint(links) and links != _links(record.versions[1], member):
+                relinked[member].append(record.name)
 
+    relinked.pop(scope.named_by or "", None)  # a new record's own id is no reference
     for member, names in relinked.items():
         cycle = _find_cycle(result, member, names, scope) if len(names) > 1 else []
         # A cycle that base has too is the quick way to see that these are no references.
@@ -108,9 +106,16 @@ def _gained(root: Scope) -> Iterator[tuple[Scope, Any, Any]]:
                 yield scope, name, value
 
 
-def _values_under(scope: Scope, referrer: _Referrer) -> list[set[Any]]:
-    """For each input, all the values under that member."""
-    member, depth = referrer
+def _around(collection: Scope) -> Iterator[Scope]:
+    """The scopes in which a collection is the only one of its kind: up to an array's element."""
+    for scope in collection.lineage():
+        yield scope
+        if scope.parent and scope.parent.is_array:
+            return
+
+
+def _values_under(scope: Scope, member: str, depth: int) -> list[set[Any]]:
+    """For each input, all the values under one member name, that many levels below a scope."""
     found = []
     for version in scope.versions[1:]:
         above = list(islice(levels(version), depth + 1))
@@ -153,10 +158,13 @@ def _find_cycle(
     return []
 
 
-def _resolves(document: Any, pointer: str) -> bool:
+def _resolves(value: Any, pointer: str) -> bool:
+    """Unlike `pointers.resolve`, it reads no token like `id=7`, and works out no advice."""
     try:
-        pointers.resolve(document, pointers.split(pointer.removeprefix("#")))
-    except pointers.PointerError:
+        for token in pointer.split("/")[1:]:
+            step = token.replace("~1", "/").replace("~0", "~")
+            value = value[int(step) if isinstance(value, list) else step]
+    except (LookupError, TypeError, ValueError):
         return False
     return True
 

@@ -34,9 +34,10 @@ class Breach(NamedTuple):
     fact: Hashable
     """Tells this breach from others. It stays the same while other edits are undone."""
     companions: Sequence[Path] = ()
-    """Other values that take part, such as the first of two equal ones."""
+    """Other values that take part, such as the first of two equal ones. For a container, that is
+    all that came or went in it."""
     missing: Hashable = None
-    """For a reference, the name that its first companion, a collection, has lost."""
+    """For a reference, the one name that went from the container among its companions."""
     counter_mends: bool = False
     """Whether the rule `counter` would give the number that the fact asks for."""
 

@@ -38,7 +38,8 @@ def uneven_rows(scope: Scope) -> Iterator[Breach]:
                 f"but {model.at() if model else f'the other rows of {table.at()}'} "
                 f"{'has' if model else 'have'} {width}."
             )
-            yield table.breach("shape", (odd,), hint)
+            rows = [each.path for each in (*table.children, *filter(None, [model]))]
+            yield table.breach("shape", (odd,), hint, companions=rows)
 
 
 def unpaired_arrays(scope: Scope) -> Iterator[Breach]:

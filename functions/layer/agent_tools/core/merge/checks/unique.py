@@ -11,7 +11,7 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from agent_tools.core.ids import USUAL_IDS
+from agent_tools.core.ids import FIXED_IDS, USUAL_IDS
 from agent_tools.core.merge.checks.scopes import Breach, Scope, name_path
 from agent_tools.core.merge.tree import Path
 from agent_tools.core.phrases import clip
@@ -58,7 +58,7 @@ def repeats_among_arrays(scope: Scope) -> Iterator[Breach]:
         if child.is_array and not scope.is_array:
             families[1, None, child.named_by].append(child)
         for inner in () if child.is_array else child.children:
-            if inner.named_by in USUAL_IDS:
+            if inner.named_by in FIXED_IDS:
                 families[2, inner.name, inner.named_by].append(inner)
 
     for (depth, holder, member), arrays in families.items():
