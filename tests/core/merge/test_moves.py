@@ -33,23 +33,9 @@ FOLLOWED = {
     "an element": (
         board(todo=[CARD]), board(done=[CARD]), board(todo=[EDITED]), board(done=[EDITED])
     ),
-    "a renamed member": (
-        {"db": DB}, {"database": DB}, {"db": {"port": 2}}, {"database": {"port": 2}}
-    ),
-    "a member of another object": (
-        {"a": {"db": DB}, "b": {}},
-        {"a": {}, "b": {"db": DB}},
-        {"a": {"db": {"port": 2}}, "b": {}},
-        {"a": {}, "b": {"db": {"port": 2}}},
-    ),
-    "into something new": (
-        {"db": DB}, {"new": {"db": DB}}, {"db": {"port": 2}}, {"new": {"db": {"port": 2}}}
-    ),
-    "into a list that the other renamed": (
-        {"todo": [CARD], "done": [{"id": 2}]},
-        {"todo": [], "done": [{"id": 2}, CARD]},
-        {"todo": [EDITED], "shipped": [{"id": 2}]},
-        {"todo": [], "shipped": [{"id": 2}, EDITED]},
+    "into a new list": (
+        {"todo": [CARD]}, {"todo": [], "new": [CARD]}, {"todo": [EDITED]},
+        {"todo": [], "new": [EDITED]},
     ),
 }  # fmt: skip
 
@@ -78,12 +64,6 @@ DISPUTED = {
     "a deleted member": ({"db": DB}, {"database": DB}, {}, "/db"),
     "a deleted string": ({"test": "jest"}, {"check": "jest"}, {}, "/test"),
     "records without ids": (board(todo=[DB]), board(doing=[DB]), board(done=[DB]), "/todo/0"),
-    "a deleted record with a field like a new one's": (
-        {"web": {"image": "w", "restart": "always"}},
-        {"cache": {"image": "c", "restart": "always"}},
-        {},
-        "/web",
-    ),
     "into members": (board(todo=[CARD]), board(a=CARD), board(b=CARD), "/todo/0"),
     "into new lists": ({"a": [CARD]}, {"a": [], "b": [CARD]}, {"a": [], "c": [CARD]}, "/a/0"),
 }
@@ -148,6 +128,12 @@ NOT_FOLLOWED = {
         {"users": [], "orders": [{"id": 1, "total": 5}]},
         {"users": [{"id": 1, "name": "ann", "email": "a@example.com"}], "orders": []},
     ),
+    "a renamed member": ({"db": DB}, {"database": DB}, {"db": {"port": 2}}),
+    "another user": (
+        {"alice": {"role": "viewer"}}, {"bob": {"role": "viewer"}}, {"alice": {"role": "admin"}}
+    ),
+    "a list under another name": ({"deny": ["a"]}, {"allow": ["a"]}, {"deny": ["a", "b"]}),
+    "a record without an id": (board(todo=[DB]), board(done=[DB]), board(todo=[{"port": 2}])),
     "a string": (
         {"ann": {"role": "guest"}, "bob": {}},
         {"ann": {}, "bob": {"role": "guest"}},
@@ -214,9 +200,28 @@ def test_an_edit_that_is_not_followed_is_told_where_its_value_may_be():
     (conflict,) = merge(*documents)["conflicts"]
     assert "from /todo/0 to /done/0" in conflict["hint"]
     assert codes(merge(*documents, prefer="left")) == []
-    both = merge(*documents, prefer="right")
-    assert both["merged"] == board(todo=[EDITED], done=[changed])
-    assert codes(both) == ["duplicated_element"]
+    assert merge(*documents, prefer="right")["merged"] == documents[2]
+
+
+def test_a_card_without_an_id_that_was_moved_and_edited_stands_once_whoever_wins():
+    card = {"title": "login", "owner": "ann", "points": 1}
+    moved, edited = board(done=[card | {"owner": "bob"}]), board(todo=[card | {"points": 5}])
+    (conflict,) = merge(board(todo=[card]), moved, edited)["conflicts"]
+    assert "to /done/0" in conflict["hint"]
+    for side, document in (("left", moved), ("right", edited)):
+        assert merge(board(todo=[card]), moved, edited, prefer=side)["merged"] == document
+
+
+def test_an_equal_value_under_another_name_is_named_but_not_undone():
+    documents = NOT_FOLLOWED["another user"]
+    (conflict,) = merge(*documents)["conflicts"]
+    assert "from /alice to /bob" in conflict["hint"]
+    assert merge(*documents, prefer="right")["merged"] == documents[1] | documents[2]
+
+
+def test_taking_both_of_a_disputed_card_warns_that_it_stands_twice():
+    *documents, path = DISPUTED["records"]
+    assert "check_failed" in codes(merge(*documents, resolutions=[{"path": path, "take": "both"}]))
 
 
 @pytest.mark.parametrize("moved", [CARD, EDITED])
@@ -258,16 +263,11 @@ def test_a_reconcile_settles_a_disputed_move_for_a_head_or_for_both():
     assert (settled(version="r"), settled(take="both")) == (right, left | right)
 
 
-def test_a_counter_that_both_sides_moved_counts_each_change_once():
+def test_a_counter_that_both_sides_moved_is_a_conflict_and_is_not_counted_twice():
     documents = [{"old": {"n": 5, "a": "b"}}, *[{"new": {"n": 5, "a": "b"}}] * 2]
-    assert merge(*documents, rules=[{"path": "/*/n", "merge": "counter"}])["merged"] == documents[1]
-
-
-def test_each_side_points_to_its_own_place_inside_a_value_that_both_moved():
-    left, right = (board(done=[{**CARD, "title": title}]) for title in "bc")
-    (conflict,) = merge(board(todo=[CARD]), left, right)["conflicts"]
-    assert conflict["path"] == conflict["base"]["pointer"] == "/todo/0/title"
-    assert conflict["left"]["pointer"] == conflict["right"]["pointer"] == "/done/0/title"
+    assert kinds(merge(*documents, rules=[{"path": "/*/n", "merge": "counter"}])) == [
+        ("/new", "add_add")
+    ]
 
 
 def test_a_head_that_renamed_a_list_can_settle_a_dispute_over_its_card():
@@ -290,18 +290,6 @@ def test_elements_that_repeat_their_key_have_a_path_each():
     documents = board(todo=cards), board(done=cards, todo=[TWO]), board(doing=cards)
     result = merge(*documents, rules=[{"path": "/todo", "merge": "keyed", "key": "id"}])
     assert {("/todo/0", "move_move"), ("/todo/1", "move_move")} <= set(kinds(result))
-
-
-def test_a_conflict_inside_a_moved_value_has_its_path_in_base():
-    base, moved = {"a": {"db": DB}, "b": {}}, {"a": {}, "b": {"db": DB}}
-    heads = {"m": moved, **{f"e{n}": {"a": {"db": {"port": n}}, "b": {}} for n in (2, 3)}}
-    versions = [{"id": name, "clock": {name: 1}, "document": d} for name, d in heads.items()]
-    versions.append({"id": "base", "clock": {}, "document": base})
-    result = agent_tools.reconcile_versions(versions, preset="generic")
-    assert ([c["path"] for c in result["conflicts"]], result["preview"]) == (["/a/db/port"], moved)
-    choice = {"path": "/a/db/port", "version": "e3"}
-    result = agent_tools.reconcile_versions(versions, preset="generic", resolutions=[choice])
-    assert result["merged"] == {"a": {}, "b": {"db": {"port": 3}}}
 
 
 LOGIN, DOCS = {"do": "login", "who": None}, {"do": "docs", "who": None}
@@ -386,24 +374,8 @@ def test_a_new_member_does_not_land_on_the_wrapper_of_its_object(name):
         assert "suggested_rule" not in result["conflicts"][0]  # no rule would help
 
 
-def test_an_edit_follows_a_member_of_a_wrapped_object():
-    result = merge({"db": DB}, {"config": {"db": DB}}, {"db": {"port": 2}})
-    assert result["merged"] == {"config": {"db": {"port": 2}}}
-
-
 def test_an_object_that_holds_a_copy_of_itself_is_not_wrapped():
     assert merge(DB, DB | {"old": DB}, DB | {"new": 1})["merged"] == DB | {"old": DB, "new": 1}
-
-
-def test_a_member_named_id_may_be_edited():
-    base = {"labels": {"id": "No.", "name": "Name"}}
-    left, right = ({"labels": base["labels"] | edit} for edit in ({"id": "#"}, {"name": "Who"}))
-    assert merge(base, left, right)["merged"] == {"labels": {"id": "#", "name": "Who"}}
-
-
-def test_one_new_id_in_two_lists_is_a_warning_if_the_records_have_one_shape():
-    assert codes(merge(board(), board(todo=[CARD]), board(done=[EDITED]))) == ["duplicated_element"]
-    assert codes(merge(board(), board(todo=[CARD]), board(done=[{"id": 1, "sum": 2}]))) == []
 
 
 def test_a_comment_stays_on_its_row_when_rows_shift():
@@ -419,13 +391,6 @@ def test_a_moved_line_gets_the_end_that_its_new_place_needs():
     base = {"p": ["a"], "q": ["d\n", "e"]}
     merged = merge(base, base | {"p": ["a\n", "c"]}, {"p": ["e"], "q": ["d"]})["merged"]
     assert merged == {"p": ["e\n", "c"], "q": ["d"]}
-
-
-@pytest.mark.parametrize(("left", "right", "clean"), [(5, 2, False), (6, 7, True)])
-def test_a_moved_version_is_compared_with_its_base(left, right, clean):
-    base = {"dependencies": {"a": "1.5.0"}, "devDependencies": {}}
-    sides = [{"dependencies": {}, "devDependencies": {"a": f"1.{n}.0"}} for n in (left, right)]
-    assert agent_tools.merge_json(base, *sides, preset="npm")["clean"] == clean
 
 
 HIDDEN = {

@@ -51,7 +51,7 @@ def dangling_names(root: Scope) -> Iterator[Breach]:
                         f"which {collection.at()} no longer has."
                     )
                     lost_from = {"companions": [collection.path], "missing": value}
-                    yield scope.breach("reference", (step,), hint, name, **lost_from)
+                    yield scope.breach("reference", (step,), hint, (name, value), **lost_from)
 
 
 def dangling_pointers(root: Scope) -> Iterator[Breach]:
@@ -64,7 +64,7 @@ def dangling_pointers(root: Scope) -> Iterator[Breach]:
             if len(without) < len(inputs) and not any(value in strings_in(n) for n in without):
                 step = scope.step(name)
                 hint = f"{scope.at(step)} points to {quote(value)}, which no longer exists."
-                yield scope.breach("reference", (step,), hint, name)
+                yield scope.breach("reference", (step,), hint, (name, value))
 
 
 def cycles(scope: Scope) -> Iterator[Breach]:
@@ -99,7 +99,7 @@ def _lost_names(scope: Scope) -> set[Any]:
 
 
 def _gained(root: Scope) -> Iterator[tuple[Scope, Any, Any]]:
-    """Each string or number of the result that some side lacks at that place."""
+    """Each string or number of the result that some input lacks at that place."""
     for scope in root.walk:
         for name, value in scope.changed.items():
             if isinstance(value, str | Number):

@@ -90,13 +90,13 @@ class Scope:
             self.names = self._name_elements()
             self.tables = list(map(dict, map(zip, self.names, self.versions)))
 
-        result, _, *sides = self.tables
+        result, *inputs = self.tables
         differing = set()
-        for side in sides:
-            theirs = map(side.get, result, repeat(ABSENT))
+        for table in inputs:
+            theirs = map(table.get, result, repeat(ABSENT))
             differing.update(compress(result, map(ne, result.values(), theirs)))
         self.changed = {name: result[name] for name in filter(differing.__contains__, result)}
-        """The result's children that some side lacks, or has differently."""
+        """The result's children that some input lacks, or has differently."""
 
     def _name_elements(self) -> list[Any]:
         """By a naming member, as scalars, as the merge matched them, by index, or else by content."""
