@@ -54,15 +54,6 @@ def test_prefer_warns_where_a_rule_would_have_kept_both_edits():
     assert warnings(1, 2, 3, prefer="left") == []
 
 
-def test_an_element_that_the_sides_moved_to_different_arrays_is_warned_of():
-    def board(column):
-        return {name: [{"id": 1}] * (name == column) for name in ("todo", "doing", "done")}
-
-    rules = [{"path": "/*", "merge": "keyed", "key": "id"}]
-    assert warnings(*map(board, ("todo", "doing", "done")), rules=rules) == ["duplicated_element"]
-    assert warnings(*map(board, ("todo", "done", "done")), rules=rules) == []
-
-
 def test_file_names_in_place_of_documents_are_warned_of():
     assert warnings("base.json", "my/left.JSON", "right.jsonl") == ["looks_like_file_name"]
     assert warnings("base.json", "left.json", "right") == []

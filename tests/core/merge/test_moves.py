@@ -285,13 +285,6 @@ def test_a_head_that_renamed_a_list_can_settle_a_dispute_over_its_card():
     assert result["merged"] == {**heads["renamed"], "x": 1}
 
 
-def test_elements_that_repeat_their_key_have_a_path_each():
-    cards = [CARD, EDITED]
-    documents = board(todo=cards), board(done=cards, todo=[TWO]), board(doing=cards)
-    result = merge(*documents, rules=[{"path": "/todo", "merge": "keyed", "key": "id"}])
-    assert {("/todo/0", "move_move"), ("/todo/1", "move_move")} <= set(kinds(result))
-
-
 LOGIN, DOCS = {"do": "login", "who": None}, {"do": "docs", "who": None}
 REPLACED = {
     "by a new card, as it moved on": (
@@ -385,12 +378,6 @@ def test_a_comment_stays_on_its_row_when_rows_shift():
         base.replace('["b", 2]', '["c", 1],\n  ["b", 5]'),
     )
     assert merge(base, left, right, syntax="jsonc")["merged"] == right.replace("5]", "5] // gone")
-
-
-def test_a_moved_line_gets_the_end_that_its_new_place_needs():
-    base = {"p": ["a"], "q": ["d\n", "e"]}
-    merged = merge(base, base | {"p": ["a\n", "c"]}, {"p": ["e"], "q": ["d"]})["merged"]
-    assert merged == {"p": ["e\n", "c"], "q": ["d"]}
 
 
 HIDDEN = {

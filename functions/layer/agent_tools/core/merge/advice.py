@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from agent_tools.core import costs, pointers
 from agent_tools.core.ids import evident_ids, id_of
@@ -33,6 +33,9 @@ _SAFE_KINDS: dict[type, Kind] = {list: "sequence", dict: "members", str: "text"}
 _UNITES = "That unites two values into one, so it is wrong if they are different things."
 _TAKES_BOTH = "The conflict is then a stretch, for which you can take both."
 
+_OFFERED: tuple[tuple[Kind, type], ...] = (
+    ("sequence", list), ("members", dict), ("text", str), ("counter", Number)
+)  # fmt: skip
 _ASSUMPTIONS: dict[Kind, str] = {
     "sequence": "The order of these elements does not matter, and each side's new ones belong.",
     "members": "The objects that the sides added under one name are one thing.",
@@ -113,25 +116,21 @@ class Adviser:
         if place.rules.has("atomic") or holds_unknown(conflict.base):
             return
         is_new_element = place.matched_by and conflict.base is ABSENT
-        for kind, suits in (("sequence", list), ("members", dict), ("text", str)):
-            rule = _rule_at(place, cast(Kind, kind))._replace(unordered=suits is list)
-            if held == {suits} and not is_new_element and self._leaves_no_collision(rule, conflict):
-                yield rule
-        if held == {Number} and isinstance(conflict.base, Number):
-            if self._leaves_no_collision(rule := _rule_at(place, "counter"), conflict):
+        for kind, suits in _OFFERED:
+            rule = _rule_at(place, kind)._replace(unordered=suits is list)
+            if held == {suits} and not is_new_element and self._merges(rule, conflict):
                 yield rule
         are_times = held == {str} and all(map(is_date_or_time, conflict.sides.values()))
-        if are_times or held == {Number}:
-            if not conflict.check and CHOOSING["max"].choose(conflict.base, conflict.sides):
-                yield _rule_at(place, "max")
+        has_an_order = (are_times or held == {Number}) and not conflict.check
+        if has_an_order and CHOOSING["max"].choose(conflict.base, conflict.sides):
+            yield _rule_at(place, "max")
 
-    def _leaves_no_collision(self, rule: Rule, conflict: Conflict) -> bool:
-        """Objects and arrays that both sides added further in do not count. They get an offer next."""
+    def _merges(self, rule: Rule, conflict: Conflict) -> bool:
+        """Containers that both sides added further in may be left. They get the next offer."""
         return all(
-            found.place is not conflict.place
-            and found.kind == "add_add"
+            rule.kind == "members"
+            and found.place is not conflict.place
             and all(isinstance(side, CONTAINERS) for side in found.sides.values())
-            and rule.kind == "members"
             for found in self._try(rule, conflict.base, conflict.sides, conflict.place).conflicts
         )
 

@@ -8,6 +8,7 @@ at every level would be quadratic in depth.
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 
 from agent_tools.core import costs
 from agent_tools.core.ids import is_another_record
@@ -34,7 +35,6 @@ from agent_tools.core.values import (
     ABSENT,
     CONTAINERS,
     SHORTCUTS,
-    Json,
     MaybeJson,
     Unknown,
     equal,
@@ -56,6 +56,7 @@ class Engine:
         self.disputed_orders: list[Place] = []
         self.effort = effort
         self._whole_sequences = whole_sequences
+        self._differ_in_removals = cache(_differ_in_removals)
         self._equal_values = EqualValues(self.disputed_orders, effort)
 
     def merge(
@@ -70,12 +71,23 @@ class Engine:
 
         `shortcuts` is at how many more levels children may be compared whole, to skip equal ones.
         """
-        if isinstance(base, Unknown) or not _is_one_thing(base, sides, place):
+        if isinstance(base, Unknown) or not self._is_one_thing(base, sides, place):
             return self._whole(base, sides, place)
         rule = rule or place.rules.merging_rule(sides)
         if rule is None:
             return self._without_rule(base, sides, place, shortcuts)
         return self._by_rule(rule, base, sides, place, shortcuts)
+
+    def _is_one_thing(self, base: MaybeJson, sides: Sides, place: Place) -> bool:
+        """Whether the versions are evidently of one thing, so that their parts may be mixed."""
+        if base is ABSENT and place.matched_by:
+            return False  # two new elements share nothing but their id
+        if not (place.siblings and place.rules.has("moves")):
+            return True
+        if base is ABSENT and set(map(type, sides.values())) == {list}:
+            # A new list may be a renamed one, and the sides may have renamed different lists.
+            return not self._differ_in_removals(place.siblings)
+        return not any(is_another_record(base, s) or _wraps(s, base) for s in sides.values())
 
     def _without_rule(self, base: MaybeJson, sides: Sides, place: Place, shortcuts: int) -> Node:
         if not isinstance(base, dict):
@@ -188,18 +200,15 @@ class Engine:
                 raise CannotApplyError("the sides' edits of its elements collide")
 
 
-def _is_one_thing(base: MaybeJson, sides: Sides, place: Place) -> bool:
-    """Whether the versions are evidently of one thing, so that edits of its parts may be mixed."""
-    if base is ABSENT:
-        return place.matched_by is None  # two new elements share nothing but their id
-    if not (isinstance(base, dict) and place.parent and place.rules.has("moves")):
-        return True
-    return not any(is_another_record(base, s) or _wraps(s, base) for s in sides.values())
+def _differ_in_removals(members: Matched) -> bool:
+    return len({frozenset(members.base.keys() - side) for side in members.sides.values()}) > 1
 
 
-def _wraps(new: MaybeJson, old: dict[str, Json]) -> bool:
+def _wraps(new: MaybeJson, old: MaybeJson) -> bool:
     """Whether an object's former self now stands in a new member of it, or in a list there."""
-    if not isinstance(new, dict) or new.keys() <= old.keys() or old.items() <= new.items():
+    if not (isinstance(new, dict) and isinstance(old, dict)):
+        return False
+    if new.keys() <= old.keys() or old.items() <= new.items():
         return False
     added = [value for name, value in new.items() if name not in old]
     added += [element for value in added if isinstance(value, list) for element in value]

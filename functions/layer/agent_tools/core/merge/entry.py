@@ -75,8 +75,7 @@ class Outcome:
         """The resolutions that matched no conflict."""
         self.followed: list[Move] = []
         """The moves that an edit followed."""
-        self._other_moves: list[Move] = []
-        """The moves that no edit followed."""
+        self._checked_moves: list[Move] = []
         self.breaches: list[Breach] = []
         """The checks that the result fails though no conflict is left."""
         self._unchecked: list[Breach] = []
@@ -94,17 +93,13 @@ class Outcome:
             return []
 
     def _look_at_moves(self) -> None:
-        removed = set()
-        for move in self.moves:
-            if conflict := follow(move, self.draft):
-                self.followed.append(move)
-                removed.add(conflict)
-            elif all(edit.is_checked for edit in move.edits):
-                self._other_moves.append(move)
+        removed = {conflict: move for move in self.moves if (conflict := follow(move, self.draft))}
+        self.followed = list(removed.values())
         self.conflicts = [conflict for conflict in self.conflicts if conflict not in removed]
+        self._checked_moves = [m for m in self.moves if all(edit.is_checked for edit in m.edits)]
         if self.options.checks_only_warn:
             return
-        self.conflicts += tie(self._other_moves, self.draft)
+        self.conflicts += tie(self._checked_moves, self.draft)
         root = self.draft.root
         if self._unchecked and not isinstance(root.node, Conflict):
             self.conflicts.append(FailedCheck(self._unchecked[0], self.draft.reopen([root]), root))
@@ -121,7 +116,7 @@ class Outcome:
 
     def check(self, result: Node) -> list[Breach]:
         """The checks that a finished result fails."""
-        once = miscounted(self._other_moves, result, [*self.sides.values()])
+        once = miscounted(self._checked_moves, result, [*self.sides.values()])
         return [*self._unchecked, *once, *self.checker.breaches(result).values()]
 
 

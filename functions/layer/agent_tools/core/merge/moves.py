@@ -13,6 +13,7 @@ exactly one place, and the same side puts it in another. Three things follow fro
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 from agent_tools.core import costs
@@ -40,9 +41,13 @@ class _Sighting(NamedTuple):
     path: Path
     value: Any
 
+    @property
+    def inner_path(self) -> Path:
+        """The value of a stretch is a list of its elements, which is no step in the document."""
+        return self.path[self.edit.place.is_stretch :]
+
     def __str__(self) -> str:
-        inside = () if self.edit.place.is_stretch else self.path
-        return name_path((*self.edit.place.path_in(self.source), *inside))
+        return name_path((*self.edit.place.path_in(self.source), *self.inner_path))
 
 
 class Move(NamedTuple):
@@ -94,21 +99,33 @@ def find_moves(draft: Draft, effort: Effort) -> list[Move]:
             if side is not None and version != edit.versions[None]:
                 after = _sightings(edit, side, effort)
                 for label, sighting in before.items():
-                    if label not in after:
+                    # A member that a side edited has lost its content, but was not renamed.
+                    if label not in after and (version is ABSENT or label[0] is not edit.parent):
                         went[label].append((side, sighting))
                 for label in after.keys() - before.keys():
                     came[label, side].append(after[label])
 
+    census = cache(lambda: _census(draft.root.versions[None], effort))
+
+    def is_evident(label: _Label, old: _Sighting, new: _Sighting) -> bool:
+        """Inside larger values that went or came, a tag or a field may be equal by chance."""
+        is_whole = not (old.inner_path or new.inner_path) or label[0] in FIXED_IDS
+        return _is_alike(label, old.value, new.value) and (is_whole or census()[label] == 1)
+
     moves: dict[int, Move] = {}  # a value may have several labels, so these are by its sighting
     for label, departures in went.items():
         origin, takers = departures[0][1], [side for side, _ in departures]
-        if all(sighting is origin for _, sighting in departures):
-            for side in takers:
-                alike = (each for each in came[label, side] if _is_alike(origin, each, label))
-                if target := next(alike, None):
-                    move = moves.setdefault(id(origin), Move(label, origin, {}, takers))
-                    move.targets.setdefault(side, target)
+        for side in takers if all(each is origin for _, each in departures) else ():
+            arrivals = (new for new in came[label, side] if is_evident(label, origin, new))
+            if target := next(arrivals, None):
+                move = moves.setdefault(id(origin), Move(label, origin, {}, takers))
+                move.targets.setdefault(side, target)
     return list(moves.values())
+
+
+def _census(document: MaybeJson, effort: Effort) -> Counter[_Label]:
+    found = _descendants(document, effort)
+    return Counter(label for path, value in found for label in _labels(path[-1], value))
 
 
 def _sightings(edit: Part, source: Source, effort: Effort) -> dict[_Label, _Sighting]:
@@ -116,9 +133,8 @@ def _sightings(edit: Part, source: Source, effort: Effort) -> dict[_Label, _Sigh
     place, value = edit.place, edit.versions[source]
     labels = [] if place.is_stretch else _labels(0 if place.matched_by else place.token, value)
     came_or_went = ABSENT in edit.versions.values()
-    if came_or_went and not place.matched_by and value and isinstance(value, str | dict | list):
-        # The member may have been renamed in its object, or have gone to another under its name.
-        labels += (edit.parent, fingerprint(value)), (_MEMBER_NAME, place.token)
+    if came_or_went and labels and not place.matched_by:
+        labels.append((edit.parent, fingerprint(value)))  # it may have been renamed in its object
     found = dict.fromkeys(labels, _Sighting(source, edit, (), value))
     for path, child in () if edit.is_sealed else _descendants(value, effort):
         sighting = _Sighting(source, edit, path, child)
@@ -142,7 +158,9 @@ def _labels(step: str | int, value: Any) -> list[_Label]:
     own_id = id_of(value)
     if isinstance(step, str):
         ids: list[_Label] = [own_id] if own_id and own_id[0] in FIXED_IDS else []
-        return [*ids, (_MEMBER_NAME, step)] if value and isinstance(value, CONTAINERS) else []
+        return (
+            [*ids, (_MEMBER_NAME, step)] if value and isinstance(value, str | dict | list) else []
+        )
     if members := naming_members(value):
         return [own_id] if own_id else [(member, value[member]) for member in members]
     is_word = isinstance(value, str) and not value.endswith("\n")
@@ -150,13 +168,13 @@ def _labels(step: str | int, value: Any) -> list[_Label]:
     return [(None, hash(fingerprint(value)))] if value and (is_word or is_record) else []
 
 
-def _is_alike(old: _Sighting, new: _Sighting, label: _Label) -> bool:
-    """Whether two values with one label are one thing. A user and an order can share an id."""
-    was, now = old.value, new.value
+def _is_alike(label: _Label, was: Any, now: Any) -> bool:
+    """Whether two values with one label are one thing. A user and an order can share a number."""
     if was == now or not (isinstance(was, dict) and isinstance(now, dict)):
         return bool(was == now)
-    is_named = label[0] in (_MEMBER_NAME, *USUAL_IDS)
-    return was.keys() <= now.keys() and (is_named or sum(was[n] != now[n] for n in was) == 1)
+    if not was.keys() <= now.keys():
+        return label[0] in FIXED_IDS and isinstance(label[1], str)
+    return label[0] in (_MEMBER_NAME, *USUAL_IDS) or sum(was[n] != now[n] for n in was) == 1
 
 
 def follow(move: Move, draft: Draft) -> Conflict | None:
@@ -216,14 +234,7 @@ def _dispute(move: Move) -> Conflict:
 
 def miscounted(moves: Sequence[Move], result: Node, sides: Sequence[MaybeJson]) -> Iterator[Breach]:
     """The check `once` on a finished result: each moved element stands as often as on some side."""
-    counts = [
-        Counter(
-            label
-            for path, value in _descendants(each, Effort())
-            for label in _labels(path[-1], value)
-        )
-        for each in ((value_of(result), *sides) if moves else ())
-    ]
+    counts = [_census(each, Effort()) for each in ((value_of(result), *sides) if moves else ())]
     for move in moves:
         now, *were = (each[move.label] for each in counts)
         if move.label[0] is not _MEMBER_NAME and not min(were) <= now <= max(were):

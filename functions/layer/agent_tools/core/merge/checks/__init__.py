@@ -43,7 +43,6 @@ _IN_EACH_CONTAINER: Final = (
     shapes.uneven_rows,
     shapes.unpaired_arrays,
     shapes.records_left_out,
-    shapes.misordered,
 )
 """The check `once` is in `moves`, which knows where values went. `schema` is `Checker`'s own."""
 
@@ -78,7 +77,7 @@ class Checker:
         result = (
             ABSENT if self._rules.has("unchecked") else value_of(tree, standing, context.alignments)
         )
-        if result is ABSENT or result in self._inputs.values():
+        if result is ABSENT or (result in self._inputs.values() and not context.alignments):
             return {}
         found: dict[Hashable, Breach] = {}
         try:
@@ -99,6 +98,7 @@ class Checker:
         for scope in root.walk:
             for find in _IN_EACH_CONTAINER if scope.is_assembled else ():
                 yield from find(scope)
+            yield from shapes.misordered(scope)
 
     def _new_errors(self, result: Json) -> Iterator[Breach]:
         """The errors under the schema that no input has."""

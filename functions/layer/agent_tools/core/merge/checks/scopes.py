@@ -78,6 +78,8 @@ class Scope:
         self.effort = context.effort
         self.parent = parent
         self.name = name
+        self.alignment = context.alignments.get(id(self.result))
+        """How the merge matched the elements, if it built this array."""
         self._context = context
 
         self.named_by: str | None = None
@@ -109,8 +111,8 @@ class Scope:
         if all(set(map(type, array)).isdisjoint(CONTAINERS) for array in self.versions):
             return self.versions
         self.has_names = False
-        if id(self.result) in self._context.alignments:
-            matched, keys = self._context.alignments[id(self.result)]
+        if self.alignment:
+            matched, keys = self.alignment
             return [keys, *map(matched.version, self._context.sources)]
         if len(set(map(len, self.versions))) == 1:
             return [range(len(array)) for array in self.versions]

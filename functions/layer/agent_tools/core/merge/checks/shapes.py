@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import islice, pairwise, starmap
+from itertools import combinations, compress, islice, pairwise, starmap
 from operator import ge, le, ne
 from typing import Any
 
 from agent_tools.core.ids import FIXED_IDS
 from agent_tools.core.merge.checks.scopes import Breach, Scope
+from agent_tools.core.merge.tree import Stretch
 from agent_tools.core.phrases import count, quote
 from agent_tools.core.values import Number, children
 
@@ -67,12 +68,10 @@ def unpaired_arrays(scope: Scope) -> Iterator[Breach]:
 
 def records_left_out(scope: Scope) -> Iterator[Breach]:
     """One side gives every record an id, and the other adds a record without one."""
-    if any(not isinstance(next(iter(children(each)), None), dict) for each in scope.versions[:2]):
-        return
-    _, base, *sides = (list(children(version)) for version in scope.versions)
-    for side in filter(None, sides):
-        suspects = base[0].keys() ^ side[0].keys() if isinstance(side[0], dict) else ()
-        for member in sorted(suspects):
+    inputs = scope.versions[1:] if scope.children else [[]]
+    base, *sides = ([each for each in children(v) if type(each) is dict] for v in inputs)
+    for side in filter(None, sides) if base else ():
+        for member in sorted(base[0].keys() ^ side[0].keys()):
             is_added = member in side[0]
             # A change to the only record is no change to all of them, unless it gives an id.
             is_general = min(len(base), len(side)) > 1 or member in FIXED_IDS
@@ -88,7 +87,7 @@ def records_left_out(scope: Scope) -> Iterator[Breach]:
 
 def _all_have(records: list[Any], member: str, has: bool, scope: Scope) -> bool:
     scope.effort.spend(len(records) / 16)
-    return all(isinstance(record, dict) and (member in record) == has for record in records)
+    return all((member in record) == has for record in records)
 
 
 def _left_out(scope: Scope, step: str | int, member: str, is_added: bool) -> Breach:
@@ -105,7 +104,7 @@ def _left_out(scope: Scope, step: str | int, member: str, is_added: bool) -> Bre
 
 def misordered(scope: Scope) -> Iterator[Breach]:
     """One side swaps two steps, and the other puts a new step between them."""
-    rule = scope.rules.rule_for(scope.result)
+    rule = (scope.alignment or scope.is_assembled) and scope.rules.rule_for(scope.result)
     if not rule or rule.kind not in ("sequence", "ordered") or rule.unordered:
         return
     for why, pairs in (
@@ -132,23 +131,30 @@ def _against_direction(scope: Scope) -> Iterator[tuple[int, int]]:
                 return
 
 
-def _against_a_side(scope: Scope) -> Iterator[tuple[str | int, str | int]]:
-    """The indices of two neighbours on one side that the result has the other way round.
+def _against_a_side(scope: Scope) -> Iterator[tuple[Any, Any]]:
+    """The indices of two elements that the result has the other way round than some side.
 
     That is in order only if they stand on that side as in base, and another side turned them.
     """
-    has_repeats = any(map(ne, map(len, scope.tables), map(len, scope.versions)))
-    result, base, *sides = scope.tables
-    for side in () if has_repeats else sides:
-        names = list(filter(result.__contains__, side))
-        if names != list(filter(side.__contains__, result)):
-            was, *now = ({name: index for index, name in enumerate(t)} for t in (base, *sides))
-            scope.effort.spend(len(result) * len(sides))
-            for first, second in pairwise(names):
-                if scope.step(first) > scope.step(second) and not (  # type: ignore[operator]
-                    _precedes(first, second, was) and any(_precedes(second, first, t) for t in now)
-                ):
-                    yield scope.step(second), scope.step(first)
+    if not scope.alignment or Stretch in map(type, scope.alignment[0].keys):
+        return  # whoever settles a stretch decides against one side's order
+    matched, keys = scope.alignment
+    at, was, *sides = (
+        dict(zip(each, range(len(each)), strict=True))
+        for each in (keys, matched.base, *matched.sides.values())
+    )
+    for side in sides:
+        order = list(filter(at.__contains__, side))
+        displaced = [*compress(order, map(ne, order, sorted(order, key=at.__getitem__)))]
+        # A side that turned none of these chose only where its new ones stand by their neighbours.
+        has_turned = any(_precedes(b, a, was) for a, b in pairwise(displaced))
+        pairs = combinations(displaced, 2) if has_turned else pairwise(order if displaced else ())
+        for first, second in pairs:
+            scope.effort.spend(1 / 2)
+            if at[first] > at[second] and not (
+                _precedes(first, second, was) and any(_precedes(second, first, s) for s in sides)
+            ):
+                yield at[second], at[first]
 
 
 def _precedes(first: Hashable, second: Hashable, indices: dict[Any, int]) -> bool:

@@ -24,12 +24,11 @@ _FEWEST_RECORDS = 3  # two records differ by chance too often
 def repeats_in_a_member(scope: Scope) -> Iterator[Breach]:
     """One side moves a service to port 82, and the other adds a service on port 82."""
     inputs = scope.versions[1:]
-    if sum(len(version) >= _FEWEST_RECORDS for version in inputs) < 2:
-        return
 
     @cache
     def tells_apart(members: tuple[str, ...]) -> bool:
-        return all(_is_distinct(_column(children(each), members), scope) for each in inputs)
+        counts = [_count_distinct(_column(children(each), members), scope) for each in inputs]
+        return min(counts) >= 0 and sorted(counts)[-2] >= _FEWEST_RECORDS
 
     first_seen: dict[Hashable, Path] = {}
     for record in (child for child in scope.children if not child.is_array):
@@ -71,7 +70,7 @@ def repeats_among_arrays(scope: Scope) -> Iterator[Breach]:
                     if first_seen.setdefault(name, path) != path:
                         repeats.append(_repeat(scope, [name], first_seen[name], path))
         inputs = (_names_in(version, depth, holder, member) for version in scope.versions[1:])
-        if repeats and all(_is_distinct(names, scope) for names in inputs):
+        if repeats and all(_count_distinct(names, scope) >= 0 for names in inputs):
             yield from repeats
 
 
@@ -90,15 +89,15 @@ def _column(records: Iterable[Any], members: tuple[str, ...]) -> Iterator[Hashab
             yield identity([record[member] for member in members])
 
 
-def _is_distinct(values: Iterable[Hashable], scope: Scope) -> bool:
-    """It stops at the first repeat, which for a status or an owner comes soon."""
+def _count_distinct(values: Iterable[Hashable], scope: Scope) -> int:
+    """How many values there are, or -1 at the first repeat, which for a status comes soon."""
     seen = set()
     scope.effort.spend(len(scope.result) / 4)
     for value in values:
         if value in seen:
-            return False
+            return -1
         seen.add(value)
-    return True
+    return len(seen)
 
 
 def _can_identify(value: Any) -> bool:
