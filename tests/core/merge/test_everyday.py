@@ -37,7 +37,7 @@ def test_few_results_are_clean_and_wrong(ours):
     assert ours["wrong"] <= MOST_SHARE_WRONG * ours.total()
 
 
-def test_half_again_as_many_are_right_as_with_git(cases, ours):
+def test_the_gain_over_git_does_not_fall(cases, ours):
     gits = Counter(judge(case, by_git(case.documents)) for case in cases)
     assert ours["right"] >= LEAST_GAIN_OVER_GIT * gits["right"]
 

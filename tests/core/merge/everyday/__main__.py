@@ -53,6 +53,8 @@ def compare_with_git(chosen):
     share_wrong = ours["all", "wrong"] / len(chosen)
     gain = ours["all", "right"] / gits["all", "right"]
     print(f"\n{share_wrong:.2%} are clean and wrong, and {gain:.2f} times git's number are right.")
+    if gain < cases.TARGET_GAIN_OVER_GIT:
+        print(f"The target of {cases.TARGET_GAIN_OVER_GIT} times git's number is **missed**.")
     missed = []
     if share_wrong > cases.MOST_SHARE_WRONG:
         missed.append(f"Over {cases.MOST_SHARE_WRONG:.0%} are clean and wrong.")
