@@ -34,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         cause = " ".join([error.message, *fields])
     except ResolutionError as error:
         number, _, message = error.misfits[0]
-        cause = f"--take {'='.join(options.take[number])}: {message}"
+        cause = f"{options.decisions[number][0]}: {message}"
     except MemoryError:
         cause = "out of memory"
     except Exception as fault:  # Python's own status for a bug, 1, would read as "conflicts".

@@ -1,8 +1,10 @@
 """The command line's grammar and help: one table of commands, each with its arguments."""
 
 import os
+import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from operator import methodcaller
@@ -10,7 +12,10 @@ from typing import Any, NamedTuple, NoReturn, TypeAlias, get_args
 
 from agent_tools import __version__
 from agent_tools.cli.printing import CommandError, show
+from agent_tools.core.errors import ToolError
+from agent_tools.core.merge.settling import Resolution
 from agent_tools.core.presets import Preset
+from agent_tools.core.text.reading import read_text
 from agent_tools.files.rules import add_rule_flags, add_syntax_flag
 
 _Argument: TypeAlias = Callable[[ArgumentParser], object]
@@ -50,26 +55,48 @@ def _operand(name: str, meaning: str) -> _Argument:
 
 
 def _settling_flags(*sides: str) -> list[_Argument]:
+    """--take and --value fill one list, of each flag as it was written with its resolution."""
     takes = [*sides, "base", "delete", "both"]
 
-    def decision(flag: str) -> tuple[str, str]:
+    def taking(flag: str) -> tuple[str, Resolution]:
         path, equals, side = flag.rpartition("=")
         if not equals or side not in takes:
             raise ArgumentTypeError(f"{flag!r} is not PATH=SIDE, with one of: {', '.join(takes)}")
-        return path, side
+        return f"--take {flag}", Resolution.taking(path, side)
 
     return [
         _flag(
             "--take",
+            dest="decisions",
             action="append",
             default=[],
-            type=decision,
+            type=taking,
             metavar="PATH=SIDE",
             help=f"settle the conflict at PATH with one of: {', '.join(takes)}",
+        ),
+        _flag(
+            "--value",
+            dest="decisions",
+            action="append",
+            type=_giving_a_value,
+            metavar="PATH=JSON",
+            help="settle the conflict at PATH with a value, like /count=3",
         ),
         _flag("--prefer", choices=sides, help="settle all other conflicts"),
         _switch("--json", "print the tool's whole result"),
     ]
+
+
+def _giving_a_value(flag: str) -> tuple[str, Resolution]:
+    """Both parts may hold "=", so the path ends at the first one after which all is JSON."""
+    for equals in re.finditer("=", flag):
+        with suppress(ToolError):
+            given = read_text(flag[equals.end() :], "--value")
+            if given.duplicate_keys:
+                raise ArgumentTypeError(given.duplicates_notice())
+            path = flag[: equals.start()]
+            return f"--value {flag}", Resolution(path, value=given.value, given=given)
+    raise ArgumentTypeError(f"""{flag!r} is not PATH=JSON, like /count=3 or '/owner="ann"'""")
 
 
 def _marker_size(flag: str) -> int:

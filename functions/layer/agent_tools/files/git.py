@@ -3,13 +3,14 @@
 import os
 import subprocess
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final, NamedTuple
 
 from agent_tools.files import FileError
+from agent_tools.files.reading import File
 
 DRIVER: Final = "agent-tools"
 """The name by which git's configuration and attributes know the driver."""
@@ -73,19 +74,31 @@ class Unmerged(NamedTuple):
     theirs: Stage | None
 
 
+def unmerged_from(entries: Iterable[str]) -> list[Unmerged]:
+    """Reads git's list of stages, in which an entry is like `100644 OBJECT 2<tab>PATH`."""
+    stages: dict[str, dict[str, Stage]] = defaultdict(dict)
+    for entry in entries:
+        about, _, path = entry.partition("\t")
+        mode, object_id, number = about.split()
+        stages[path][number] = Stage(mode, object_id)
+    return [Unmerged(path, *map(found.get, "123")) for path, found in stages.items()]
+
+
 class Repository:
-    def __init__(self, folder: str | Path) -> None:
-        """Finds the work tree that holds `folder`, or raises GitRefusedError."""
+    def __init__(self, path: str | Path) -> None:
+        """Finds the work tree that holds a file or a folder, or raises GitRefusedError."""
+        folder = next(each for each in (Path(path), *Path(path).parents) if each.is_dir())
         self.top = Path(git_text("rev-parse", "--show-toplevel", folder=folder)).resolve()
         self._git = partial(git, folder=self.top)
 
     def unmerged(self) -> list[Unmerged]:
-        stages: dict[str, dict[str, Stage]] = defaultdict(dict)
-        for entry in fields(self._git("ls-files", "--unmerged", "-z")):
-            about, _, path = entry.partition("\t")
-            mode, object_id, number = about.split()
-            stages[path][number] = Stage(mode, object_id)
-        return [Unmerged(path, *map(found.get, "123")) for path, found in stages.items()]
+        return unmerged_from(fields(self._git("ls-files", "--unmerged", "-z")))
+
+    def work_trees(self) -> list[Path]:
+        """Returns the tops of this work tree and of all that are linked with it and still exist."""
+        listed = fields(self._git("worktree", "list", "--porcelain", "-z"))
+        tops = (line.removeprefix("worktree ") for line in listed if line.startswith("worktree "))
+        return [Path(top).resolve() for top in tops if Path(top, ".git").exists()]
 
     def unmerged_at(self, path: Path, shown: str) -> Unmerged:
         wanted = Path(os.path.realpath(path.parent), path.name)
@@ -98,8 +111,14 @@ class Repository:
         return fields(self._git("ls-files", "-z"))
 
     def contents(self, stage: Stage | None) -> bytes:
-        """Returns a stage's bytes. A missing stage is empty, as git gives it to a driver."""
-        return self._git("cat-file", "blob", stage.object_id) if stage else b""
+        """Returns a stage's bytes. A stage that is missing, a link or a submodule is empty."""
+        if stage is None or not stage.is_regular_file:
+            return b""
+        return self._git("cat-file", "blob", stage.object_id)
+
+    def versions(self, file: Unmerged) -> list[File]:
+        """Returns the file's base, ours and theirs."""
+        return [*map(File, file._fields[1:], map(self.contents, file[1:]))]
 
     def attribute(self, name: str, paths: Collection[str]) -> dict[str, str]:
         """Returns the attribute's value for each of the paths that have one."""

@@ -17,9 +17,7 @@ from agent_tools.files.reading import File, encode_like
 _MOST_CONFLICTS = 127  # The status of merge-file counts them, and a higher one is an error.
 
 
-def merge_by_lines(
-    files: Sequence[File], markers: Markers, prefer: str | None
-) -> tuple[bytes, bool]:
+def merge_texts(files: Sequence[File], markers: Markers, prefer: str | None) -> tuple[bytes, bool]:
     """Returns the merged file, and whether it is clean.
 
     The files go by way of UTF-8 where possible, since git takes UTF-16 for binary.

@@ -1,7 +1,12 @@
-"""How the git driver merges base, ours and theirs. It reads and writes none of them itself."""
+"""Merging three versions of a file, given as bytes: for the commands, and as git's driver.
+
+A file is merged by its values where that loses nothing. One that repeats a key is merged by lines,
+and the driver does the same with a lock file and with a file that it cannot read.
+"""
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from agent_tools.core.errors import ToolError
@@ -13,20 +18,24 @@ from agent_tools.core.render.markers import Markers, with_markers
 from agent_tools.core.report import Report, merge_documents
 from agent_tools.core.text.reading import Parsed, Syntax
 from agent_tools.core.values import ABSENT
+from agent_tools.files import FileError
 from agent_tools.files.ancestors import merge_into_ancestor, with_unknowns
 from agent_tools.files.line_merge import (
     as_one_conflict,
     in_configured_style,
-    merge_by_lines,
+    merge_texts,
     objection_to,
 )
-from agent_tools.files.reading import File, encode_like, is_named_as_lines
+from agent_tools.files.reading import File, encode_like, is_named_as_lines, parse_files
 from agent_tools.files.rules import Entry, entries_for, options_from
 
 VERSIONS = "base", "ours", "theirs"
 """What messages call the three files. Git's own names for them would tell a user nothing."""
 
-_DEFAULT_PRESETS = Entry(files="*.ipynb", preset="notebook"), Entry(preset="generic")
+_DEFAULT_PRESETS = (
+    Entry(files="*.ipynb", preset="notebook"),
+    Entry(files="package.json", preset="package"),
+)
 
 # A lock file's entries are derived from each other, so a merge by member can be valid yet wrong.
 _LOCK_FILES = {
@@ -54,11 +63,30 @@ class DriverOptions(NamedTuple):
 
 class Merged(NamedTuple):
     data: bytes
-    """The merged file. The driver's has markers unless it is clean."""
+    """The merged file. If it is not clean, the driver's has markers, and any other is useless."""
     clean: bool
     notices: Sequence[str] = ()
     report: Report | None = None
     """None for an ancestor, and for a file that was merged by lines."""
+
+
+def merge_files(
+    files: Sequence[File], options: Options, syntax: Syntax | None, budget: Budget
+) -> Merged:
+    """Merges base, left and right as `merge` does. A file that cannot be read is an error."""
+    base, left, right = inputs = parse_files(files, syntax)
+    if not base.syntax == left.syntax == right.syntax:
+        raise FileError("only some of the files are JSON Lines: say which with --syntax")
+    if repeat := _repeated_key(inputs):
+        by_lines = DriverOptions(
+            sides=("left", "right"),
+            prefer=options.prefer,
+            resolutions=options.resolutions,
+            syntax=base.syntax,
+        )
+        return merge_by_lines(files, by_lines, repeat)
+    report = merge_documents(base, {"left": left, "right": right}, options, budget, "text if clean")
+    return _as_merged(files, report.text or "", report)
 
 
 def merge_as_driver(files: Sequence[File], options: DriverOptions) -> Merged:
@@ -68,16 +96,19 @@ def merge_as_driver(files: Sequence[File], options: DriverOptions) -> Merged:
     try:
         inputs = _read(files, options)
     except ToolError as error:
-        return _merge_by_lines(files, options, error.message.rstrip("."))
-    for parsed in inputs:
-        if parsed and parsed.duplicate_keys:
-            return _merge_by_lines(files, options, parsed.duplicates_notice())
+        return merge_by_lines(files, options, error.message.rstrip("."))
+    if repeat := _repeated_key(inputs):
+        return merge_by_lines(files, options, repeat)
     return _merge_as_json(files, inputs, options)
 
 
 def driver_options(options: DriverOptions) -> Options:
     """Returns the options with which the driver merges a file's values."""
-    chosen = options_from([*options.entries, *entries_for(options.path, _DEFAULT_PRESETS)])
+    is_lines = _syntax_of((), options) == "jsonl"
+    # Every default holds `generic`, so asking for that everywhere must not take a default away.
+    entries = [entry for entry in options.entries if entry != Entry(preset="generic")]
+    entries += entries_for(options.path, given=_DEFAULT_PRESETS)
+    chosen = options_from([*entries, Entry(preset="log" if is_lines else "generic")])
     return chosen._replace(
         # Git passes the same flags for every file, so a rule need not suit this one.
         rules=[rule._replace(serves_many=True) for rule in chosen.rules],
@@ -89,17 +120,34 @@ def driver_options(options: DriverOptions) -> Options:
 def is_lock_file(options: DriverOptions) -> bool:
     """Whether the file is named as a lock file, and no rule asks for it by that name."""
     name = os.path.basename(options.path)  # noqa: PTH119
-    asked_for = (entry.files.rpartition("/")[2] for entry in options.entries if entry.files)
-    return name in _LOCK_FILES and name not in asked_for
+    globs = (entry.files or "" for entry in options.entries if entry.rule or entry.preset)
+    is_asked_for = any(glob.rpartition("/")[2] == name for glob in globs)
+    return (name in _LOCK_FILES or name.endswith(".lock")) and not is_asked_for
+
+
+def is_json(files: Sequence[File], path: str) -> bool:
+    """Whether the versions of `path` are JSON objects or arrays. Some may be empty, but not all."""
+    syntax = _syntax_of((), DriverOptions(path))
+    try:
+        values = [file.parse(syntax).value for file in files if file.data.strip()]
+    except ToolError:
+        return False
+    return bool(values) and all(isinstance(value, dict | list) for value in values)
+
+
+def _repeated_key(inputs: Sequence[Parsed | None]) -> str | None:
+    """Says which input repeats a key. Its value has lost one of the two members."""
+    return next((each.duplicates_notice() for each in inputs if each and each.duplicate_keys), None)
 
 
 def _merge_lock_file(files: Sequence[File], options: DriverOptions) -> Merged:
-    result = _merge_by_lines(files, options)
+    result = merge_by_lines(files, options)
     # Preferring a side may drop some of the other's entries, so then the file needs mending too.
     if result.clean and not options.prefer:
         return result
-    command = _LOCK_FILES[os.path.basename(options.path)]  # noqa: PTH119
-    advice = f"this lock file is merged by lines; its package manager mends it: run {command}"
+    advice = "this lock file is merged by lines; its package manager mends it"
+    if command := _LOCK_FILES.get(os.path.basename(options.path)):  # noqa: PTH119
+        advice += f": run {command}"
     return result._replace(notices=[*result.notices, advice])
 
 
@@ -142,20 +190,28 @@ def _merge_as_json(
 
     named = dict(zip(options.sides, sides, strict=True))
     report = merge_documents(base or ABSENT, named, chosen, budget, "text or choices")
-    if choices := report.choices:
-        text = with_markers(choices.text, choices.line_end, in_configured_style(options.markers))
-    else:
-        text = report.text or ""
+    if not (choices := report.choices):
+        return _as_merged(files, report.text or "", report)
+    text = with_markers(choices.text, choices.line_end, in_configured_style(options.markers))
+    merged = _as_merged(files, text, report)
+    # Sides that conflict can look alike. Without markers, the file would pass for a finished merge.
+    is_marked = f"{'<' * options.markers.size} " in text
+    return merged if is_marked else merged._replace(data=as_one_conflict(files, options.markers))
+
+
+def _as_merged(files: Sequence[File], text: str, report: Report) -> Merged:
     notices = [notice.message for notice in report.notices]
-    return Merged(encode_like(files, text), choices is None, notices, report)
+    return Merged(encode_like(files, text), report.text is not None, notices, report)
 
 
-def _merge_by_lines(files: Sequence[File], options: DriverOptions, reason: str = "") -> Merged:
+def merge_by_lines(files: Sequence[File], options: DriverOptions, reason: str = "") -> Merged:
+    """Merges as plain git does, but a result that newly breaks the JSON is not clean."""
     Resolutions(options.resolutions).check_all_used()  # Lines have no paths to settle.
     prefer = dict(zip(options.sides, VERSIONS[1:], strict=True)).get(options.prefer or "")
-    data, clean = merge_by_lines(files, options.markers, prefer)
+    data, clean = merge_texts(files, options.markers, prefer)
     notices = [f"{reason}; merged by lines with git merge-file"] if reason else []
-    if clean and (objection := objection_to(data, files, options.syntax or "jsonc")):
-        notices.append(f"the merge by lines {objection}, so the file is marked as a conflict")
-        return Merged(as_one_conflict(files, options.markers), False, notices)
+    with suppress(MemoryError):  # Without the memory to look at it, git's result stands.
+        if clean and (objection := objection_to(data, files, _syntax_of(files, options))):
+            notices.append(f"the merge by lines {objection}, so it counts as a conflict")
+            return Merged(as_one_conflict(files, options.markers), False, notices)
     return Merged(data, clean, notices)

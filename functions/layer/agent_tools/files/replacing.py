@@ -4,18 +4,20 @@ A writer locks the file's folder before it reads, so no other writer's edit can 
 read and its write. The system frees the lock when the writer ends, however it ends. Programs that
 take no turn are noticed by looking at the file again just before it is replaced.
 
-The new contents go into a draft beside the file, which is then renamed over it.
+The new contents go into a draft beside the file, which is then renamed over it. A writer that is
+killed leaves its draft behind, and the next writer in that folder removes it.
 """
 
 # ruff: noqa: PTH105, PTH108, PTH116, PTH118, PTH120
 
 import errno
 import os
+import re
 import select
 import signal
 import stat
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from io import RawIOBase
@@ -31,6 +33,8 @@ Write: TypeAlias = Callable[[bytes], None]
 
 _ACCESS_LIST = "system.posix_acl_access"
 _ANY_WRITER = 0o222
+_PRIVATE = 0o600
+_DRAFT = re.compile(r"\.agent-tools-[0-9a-f]{16}")
 
 
 def write_whole(stream: RawIOBase, data: bytes) -> None:
@@ -45,8 +49,11 @@ def write_whole(stream: RawIOBase, data: bytes) -> None:
 
 
 @contextmanager
-def turn_to_replace(name: str) -> Iterator[Write]:
-    """Gives the function that replaces the file, which raises OSError if it must not, or cannot."""
+def turn_to_replace(name: str, inputs: Sequence[str]) -> Iterator[Write]:
+    """Gives the function that replaces the file, which raises OSError if it must not, or cannot.
+
+    A new file is no more open to others than any of the files `inputs` that it is made from.
+    """
     path = os.path.realpath(name)
     with ExitStack() as held:
         if sys.platform != "win32":
@@ -55,7 +62,10 @@ def turn_to_replace(name: str) -> Iterator[Write]:
                 folder = os.open(os.path.dirname(path), os.O_RDONLY | os.O_DIRECTORY)
                 held.callback(os.close, folder)
                 fcntl.flock(folder, fcntl.LOCK_EX)
-        yield partial(_replace, path, _fingerprint(path))
+                # No other writer is at work here now, so any draft is that of a killed one.
+                for stale in filter(_DRAFT.fullmatch, os.listdir(folder)):
+                    os.unlink(stale, dir_fd=folder)
+        yield partial(_replace, path, _fingerprint(path), inputs)
 
 
 def _fingerprint(path: str) -> object:
@@ -65,13 +75,14 @@ def _fingerprint(path: str) -> object:
     return None
 
 
-def _replace(path: str, fingerprint: object, data: bytes) -> None:
+def _replace(path: str, fingerprint: object, inputs: Sequence[str], data: bytes) -> None:
     exists = os.path.lexists(path)
     # Renaming needs only the folder's permission. The mode is asked too, since root may write all.
     if exists and not (os.stat(path).st_mode & _ANY_WRITER and os.access(path, os.W_OK)):
         raise OSError(errno.EACCES, "it is read-only")
     draft = os.path.join(os.path.dirname(path), f".agent-tools-{os.urandom(8).hex()}")
-    create = partial(os.open, mode=0o600 if exists else 0o666)  # A private file's draft is private.
+    # The draft for an existing file stays private until it is given that file's access.
+    create = partial(os.open, mode=_PRIVATE if exists else _mode_like(inputs))
     with ExitStack() as cleanup:
         if sys.platform != "win32":
             # A signal to end the process waits, so that it leaves no draft behind.
@@ -87,6 +98,13 @@ def _replace(path: str, fingerprint: object, data: bytes) -> None:
         if _fingerprint(path) != fingerprint:
             raise OSError(errno.EAGAIN, "another program changed it meanwhile, so try again")
         os.replace(draft, path)
+
+
+def _mode_like(inputs: Sequence[str]) -> int:
+    mode = 0o666
+    for name in filter(os.path.isfile, inputs):
+        mode &= os.stat(name).st_mode | _PRIVATE
+    return mode
 
 
 def _discard(draft: str) -> None:

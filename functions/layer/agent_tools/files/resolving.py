@@ -13,11 +13,11 @@ from typing import Final, Literal, NamedTuple
 from agent_tools.core.render.markers import Markers
 from agent_tools.core.report import Report
 from agent_tools.files import FileError
-from agent_tools.files.git import DRIVER, PATTERNS, Repository, Unmerged, git_text
+from agent_tools.files.git import DRIVER, PATTERNS, GitRefusedError, Repository, Unmerged, git_text
 from agent_tools.files.line_merge import merge_file
-from agent_tools.files.merging import VERSIONS, DriverOptions, merge_as_driver
+from agent_tools.files.merging import DriverOptions, is_json, is_lock_file, merge_as_driver
 from agent_tools.files.reading import File, read_file
-from agent_tools.files.rules import add_rule_flags, entries_for, entries_from, matches
+from agent_tools.files.rules import add_rule_flags, entries_for, entries_from, matches, on_disk
 from agent_tools.files.writing import turn_to_write
 
 NOTHING_UNMERGED: Final = "No JSON file is unmerged"
@@ -44,19 +44,36 @@ class Attempt(NamedTuple):
 
 
 def for_the_driver(repository: Repository, files: Sequence[Unmerged]) -> list[Unmerged]:
-    """Returns the files with the driver's patterns, and those that an attribute gives to it."""
+    """Returns the files that hold JSON, and those that their name or an attribute says do."""
     drivers = repository.attribute("merge", [file.path for file in files])
     return [
         file
         for file in files
-        if drivers.get(file.path) == DRIVER or any(matches(file.path, glob) for glob in PATTERNS)
+        if drivers.get(file.path) == DRIVER
+        or any(matches(file.path, glob) for glob in PATTERNS)
+        or is_json(repository.versions(file), file.path)
     ]
+
+
+def merge_stages(file: Unmerged, versions: Sequence[File], options: DriverOptions) -> Attempt:
+    """Merges a file's base, ours and theirs as the driver would, and says what is in the way."""
+    try:
+        data, clean, notices, report = merge_as_driver(versions, options)
+    except GitRefusedError as error:  # Git refuses to merge a binary file.
+        return Attempt(file, obstacle=str(error))
+    if clean:
+        return Attempt(file, data, report, notices)
+    if report is None:
+        return Attempt(file, obstacle="; ".join(["its lines conflict", *notices]))
+    obstacle = None if report.outcome.conflicts else "its comments conflict, so prefer one side"
+    return Attempt(file, None, report, notices, obstacle)
 
 
 class Resolver:
     def __init__(self, repository: Repository, asked: DriverOptions) -> None:
         """The entries in `asked` may be for any files. They come before those of the driver."""
         self._repository = repository
+        self._unmerged = {file.path: file for file in repository.unmerged()}
         self._configured = _configured_options(repository)
         # Every preset holds `generic`, so asking for that must not take a notebook's rules away.
         entries = [entry for entry in asked.entries if entry.preset != "generic"]
@@ -64,6 +81,12 @@ class Resolver:
             entries=[*entries, *self._configured.entries],
             syntax=asked.syntax or self._configured.syntax,
         )
+
+    def tree(self, path: str) -> bytes | None:
+        """Reads a project's file or a schema from the work tree. If it is unmerged, ours counts."""
+        if file := self._unmerged.get(path):
+            return file.ours and self._repository.contents(file.ours)
+        return on_disk(self._repository.top)(path)
 
     def resolve(self, file: Unmerged, shown: str, force: bool = False) -> Attempt:
         """Writes the file if its merge is clean. Only `force` writes over a person's edit."""
@@ -78,10 +101,15 @@ class Resolver:
 
     def attempt(self, file: Unmerged, shown: str) -> Attempt:
         """Merges the file's stages, and writes nothing."""
-        if obstacle := _why_not_mergeable(file):
+        options = self._for_file(file.path, self._options)
+        if obstacle := self._why_left_to_git(file, options):
             return Attempt(file, obstacle=obstacle)
-        versions = [*map(File, VERSIONS, map(self._repository.contents, file[1:]))]
-        attempt = self._merge(file, versions)
+        versions = self._repository.versions(file)
+        attempt = merge_stages(file, versions, options)
+        if attempt.data is not None:
+            attempt = attempt._replace(
+                data=self._repository.as_checked_out(file.path, attempt.data)
+            )
 
         path = self._repository.top / file.path
         if path.is_file() and not path.is_symlink():
@@ -93,20 +121,18 @@ class Resolver:
         return attempt._replace(state="edited")
 
     def _for_file(self, path: str, options: DriverOptions) -> DriverOptions:
-        return options._replace(path=path, entries=entries_for(path, options.entries))
+        return options._replace(path=path, entries=entries_for(path, self.tree, options.entries))
 
-    def _merge(self, file: Unmerged, versions: Sequence[File]) -> Attempt:
-        options = self._for_file(file.path, self._options)
-        try:
-            data, clean, notices, report = merge_as_driver(versions, options)
-        except FileError as error:  # Git refuses to merge a binary file.
-            return Attempt(file, obstacle=str(error))
-        if clean:
-            return Attempt(file, self._repository.as_checked_out(file.path, data), report, notices)
-        if report is None:
-            return Attempt(file, obstacle="; ".join(["its lines conflict", *notices]))
-        obstacle = None if report.outcome.conflicts else "its comments conflict, so prefer one side"
-        return Attempt(file, None, report, notices, obstacle)
+    def _why_left_to_git(self, file: Unmerged, options: DriverOptions) -> str | None:
+        if file.ours is None or file.theirs is None:
+            return "a branch deleted or renamed it, so keep it with git add, or drop it with git rm"
+        if not (file.ours.is_regular_file and file.theirs.is_regular_file):
+            return "it is a link or a submodule on one side, so only git can settle it"
+        if self._repository.attribute("merge", [file.path]).get(file.path) in ("unset", "binary"):
+            return "its attributes say -merge or binary, so choose a side with git checkout"
+        if file.path.endswith(".lock") and is_lock_file(options):
+            return "it is a lock file, so let its package manager write it again"
+        return None
 
     def _is_unedited(self, path: str, current: bytes, versions: Sequence[File]) -> bool:
         """Whether the file is what some merge would have left, in any style of markers."""
@@ -133,14 +159,6 @@ class Resolver:
         with suppress(FileError):
             options = self._for_file(path, self._configured._replace(markers=markers))
             yield checked_out(merge_as_driver(versions, options).data)
-
-
-def _why_not_mergeable(file: Unmerged) -> str | None:
-    if file.ours is None or file.theirs is None:
-        return "a branch deleted or renamed it, so keep it with git add, or drop it with git rm"
-    if not (file.ours.is_regular_file and file.theirs.is_regular_file):
-        return "it is a link or a submodule on one side, so only git can settle it"
-    return None
 
 
 def _configured_options(repository: Repository) -> DriverOptions:

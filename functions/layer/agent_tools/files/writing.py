@@ -21,8 +21,13 @@ def write_file(name: str, data: bytes) -> None:
 
 
 @contextmanager
-def turn_to_write(name: str, shown: str | None = None) -> Iterator[Write]:
-    """Gives the function that writes the file, once. What is read in the turn cannot be stale."""
+def turn_to_write(
+    name: str, shown: str | None = None, inputs: Sequence[str] = ()
+) -> Iterator[Write]:
+    """Gives the function that writes the file, once. What is read in the turn cannot be stale.
+
+    `inputs` names the files that it is made from. If one is private, so is a new file.
+    """
 
     def write_or_explain(data: bytes) -> None:
         try:
@@ -31,7 +36,7 @@ def turn_to_write(name: str, shown: str | None = None) -> Iterator[Write]:
             target = "standard output" if name == STANDARD_STREAM else shown or name
             raise FileError(f"cannot write {target}: {error.strerror}") from None
 
-    with _writer(name) as write:
+    with _writer(name, inputs) as write:
         yield write_or_explain
 
 
@@ -41,11 +46,11 @@ def rewriting(inputs: Sequence[str], output: str) -> Iterator[tuple[list[File], 
     # A pipe is read first. Whoever fills it may be slow, or be waiting for the same turn.
     pipes = [name for name in inputs if name == STANDARD_STREAM or not os.path.isfile(name)]
     piped = dict(zip(pipes, read_files(*pipes), strict=True))
-    with turn_to_write(output) as write:
+    with turn_to_write(output, inputs=inputs) as write:
         yield [piped.get(name) or read_file(name, name) for name in inputs], write
 
 
-def _writer(name: str) -> AbstractContextManager[Write]:
+def _writer(name: str, inputs: Sequence[str]) -> AbstractContextManager[Write]:
     if name == STANDARD_STREAM:
         return nullcontext(lambda data: write_whole(unbuffered(sys.stdout), data))
     if (descriptor := _descriptor_behind(name)) is not None:
@@ -53,7 +58,7 @@ def _writer(name: str) -> AbstractContextManager[Write]:
         return nullcontext(partial(_write_in_place, descriptor))
     if os.path.exists(name) and not os.path.isfile(name):
         return nullcontext(partial(_write_in_place, name))
-    return turn_to_replace(name)
+    return turn_to_replace(name, inputs)
 
 
 def _write_in_place(target: str | int, data: bytes) -> None:

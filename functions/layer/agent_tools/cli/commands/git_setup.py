@@ -18,6 +18,18 @@ from agent_tools.files.rules import read_entries
 from agent_tools.files.writing import turn_to_write
 
 _ANCESTOR_DRIVER = "agent-tools-ancestors"
+# Git runs a driver in a shell. If the command fails and ours is unchanged, as when it is missing,
+# killed or out of memory, git would report a conflict in a file that holds only ours. This shell
+# function then merges by lines, as plain git would. The command's own conflicts always change ours.
+_OR_BY_LINES = (
+    "or_by_lines() { "
+    "ours=$(git hash-object --no-filters %A); "
+    '"$@" && return; '
+    'test "$ours" = "$(git hash-object --no-filters %A)" && '
+    'echo "agent-tools failed, so git merges by lines:" %P >&2 && '
+    "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B || return 1; "
+    "}; or_by_lines"
+)
 _CHOOSES_A_MERGE = re.compile(r"(?m)^[ \t]*[^#\s].*[ \t]([-!]?merge(=\S*)?|binary)\s")
 
 
@@ -54,6 +66,7 @@ def _rules_as_git_finds_them(name: str, top: Path | None) -> str:
 def _driver_command(rules: str | None, preset: str | None) -> str:
     # Each value follows its flag after "=", because a file's name may start with a dash.
     words = [
+        _OR_BY_LINES,
         _for_git(_own_path()),
         "git-merge %O %A %B --path=%P --marker-size=%L",
         "--base-label=%S --ours-label=%X --theirs-label=%Y",

@@ -7,14 +7,13 @@ from pathlib import Path
 from agent_tools.cli.conflict_list import list_conflicts
 from agent_tools.cli.printing import CommandError, notify, printable, say, show
 from agent_tools.core.limits import NO_LIMITS
-from agent_tools.core.merge.settling import Resolution
 from agent_tools.core.phrases import count
 from agent_tools.core.text.writing import write_text
 from agent_tools.files import FileError
 from agent_tools.files.git import Repository
 from agent_tools.files.merging import DriverOptions
 from agent_tools.files.resolving import EDITED, NOTHING_UNMERGED, Attempt, Resolver, for_the_driver
-from agent_tools.files.rules import entries_from
+from agent_tools.files.rules import PROJECT_FILE, RulesError, entries_from
 from agent_tools.files.tools.resolve import listing
 from agent_tools.tools.shared.call import Call
 
@@ -23,19 +22,21 @@ _IN_GIT, _IN_RESULTS = ("ours", "theirs"), ("left", "right")
 
 def run(options: Namespace) -> int:
     repository = Repository(".")
+    unmerged = repository.unmerged()
+    names = {file: os.path.relpath(repository.top / file.path) for file in unmerged}
     files = {name: repository.unmerged_at(Path(name), name) for name in options.files} or {
-        os.path.relpath(repository.top / file.path): file
-        for file in for_the_driver(repository, repository.unmerged())
+        names[file]: file for file in for_the_driver(repository, unmerged)
     }
-    if options.take and len(files) != 1:
-        raise CommandError(
-            f"--take needs one FILE, and {count(len(files), 'file')} would be merged"
-        )
+    if options.decisions and len(files) != 1:
+        found = count(len(files), "file")
+        raise CommandError(f"--take and --value need one FILE, and {found} would be merged")
     resolver = Resolver(repository, _driver_options(options))
     attempts = {}
     for name, file in files.items():
         try:
             attempts[name] = resolver.resolve(file, name, options.force)
+        except RulesError:
+            raise
         except FileError as error:  # A file that cannot be written holds up no other.
             attempts[name] = Attempt(file, obstacle=str(error))
         if not options.json:
@@ -44,6 +45,11 @@ def run(options: Namespace) -> int:
         show(write_text(listing(attempts, Call(limits=NO_LIMITS))))
     elif not attempts:
         show(f"{NOTHING_UNMERGED}.")
+    for file, name in names.items():
+        if Path(name).name == PROJECT_FILE:
+            notify(f"{name} is itself unmerged, so its rules are ours until you git add it")
+        if not options.files and file not in files.values():
+            notify(f"{name} is left alone: it is not JSON")
     return 0 if all(attempt.clean for attempt in attempts.values()) else 1
 
 
@@ -54,9 +60,7 @@ def _driver_options(options: Namespace) -> DriverOptions:
         entries=entries_from(options, is_for_one_file=bool(options.files)),
         sides=sides,
         prefer=side_of.get(options.prefer),
-        resolutions=[
-            Resolution.taking(path, side_of.get(side, side)) for path, side in options.take
-        ],
+        resolutions=[each._replace(side=side_of.get(each.side)) for _, each in options.decisions],
         syntax=options.syntax,
     )
 
