@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Final, NamedTuple
 
 from agent_tools.files import FileError
@@ -133,6 +132,8 @@ class Repository:
 
     def as_checked_out(self, path: str, data: bytes) -> bytes:
         """Gives `data` the line ends, encoding and filters that a checkout of `path` would."""
+        from tempfile import TemporaryDirectory  # The driver does not wait for this import.
+
         # Git converts only what it has stored, so it is lent a store that also shows its own.
         own_store = self.top / git_text("rev-parse", "--git-path", "objects", folder=self.top)
         with TemporaryDirectory() as store:

@@ -1,9 +1,10 @@
-"""Git's own merge by lines, for files that cannot be merged as JSON, and git's style of markers."""
+"""Git's own merge by lines, for files that cannot be merged as JSON, and git's style of markers.
+
+What it takes to run git is imported only when git is run, since most merges do without it.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import get_args
 
 from agent_tools.core.errors import ToolError
@@ -11,7 +12,6 @@ from agent_tools.core.render.markers import ConflictStyle, Markers, with_markers
 from agent_tools.core.render.pieces import Choice
 from agent_tools.core.text.reading import Syntax
 from agent_tools.files import FileError
-from agent_tools.files.git import GitRefusedError, git, git_text
 from agent_tools.files.reading import File, encode_like
 
 _MOST_CONFLICTS = 127  # The status of merge-file counts them, and a higher one is an error.
@@ -35,6 +35,11 @@ def merge_file(
     versions: Sequence[bytes], markers: Markers, prefer: str | None
 ) -> tuple[bytes, bool]:
     """Runs `git merge-file` on base, ours and theirs."""
+    from pathlib import Path
+    from tempfile import TemporaryDirectory
+
+    from agent_tools.files.git import GitRefusedError, git
+
     flags = [f"--{word}" for word in (markers.style, prefer) if word not in ("merge", None)]
     flags += f"--marker-size={markers.size}", "-L", markers.ours, "-L", markers.base
     flags += "-L", markers.theirs
@@ -74,6 +79,8 @@ def as_one_conflict(files: Sequence[File], markers: Markers) -> bytes:
 
 def in_configured_style(markers: Markers) -> Markers:
     """Gives the markers the style that git's setting `merge.conflictStyle` asks for."""
+    from agent_tools.files.git import git_text
+
     with suppress(FileError):
         asked_for = git_text("config", "merge.conflictStyle")
         for style in get_args(ConflictStyle):

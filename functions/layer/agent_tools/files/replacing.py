@@ -8,7 +8,7 @@ The new contents go into a draft beside the file, which is then renamed over it.
 killed leaves its draft behind, and the next writer in that folder removes it.
 """
 
-# ruff: noqa: PTH105, PTH108, PTH116, PTH118, PTH120
+# ruff: noqa: PTH105, PTH108, PTH116, PTH118, PTH120, PTH208
 
 import errno
 import os
