@@ -46,7 +46,7 @@ def test_a_command_that_waits_for_its_input_holds_up_nobody(file):
     assert (waiting.wait(), file.read_text()) == (0, '{"b": 2, "a": 1}')
 
 
-def test_a_writer_that_is_killed_leaves_the_file_whole_and_blocks_nobody(file, cli):
+def test_a_writer_that_is_killed_leaves_the_file_whole_and_no_lasting_trace(file, cli):
     script = (
         "import os, sys; from agent_tools.files.writing import write_file\n"
         "os.fsync = lambda _: (print(flush=True), input())\n"
@@ -59,6 +59,15 @@ def test_a_writer_that_is_killed_leaves_the_file_whole_and_blocks_nobody(file, c
     assert file.read_text() == "{}"
     assert cli("patch", file.name, "edit", "-o", file.name, edit=ADD).status == 0
     assert json.loads(file.read_text()) == {"a": 1}
+    assert not list(file.parent.glob(".agent-tools-*"))
+
+
+def test_only_drafts_are_cleared_away(file):
+    kept = [file.with_name(name) for name in (".agent-tools.json", ".agent-tools-notes")]
+    for path in kept:
+        path.write_text("[]")
+    write_file(str(file), b"1")
+    assert all(path.exists() for path in kept)
 
 
 @pytest.mark.parametrize("change", ["edit", "delete", "create"])

@@ -12,24 +12,18 @@ from tests.support.repositories import (
     branches,
     git,
     indented,
-    isolate_git,
     set_up_the_driver,
     stopped_merge,
     write,
 )
+
+pytestmark = pytest.mark.usefixtures("clone")
 
 FILE = Path("a.json")
 FAR_APART = tuple(
     indented(a=a, **{f"filler {n}": [[{}]] for n in range(2)}, z=z)
     for a, z in [(0, 0), (1, 1), (2, 2)]
 )
-
-
-@pytest.fixture(autouse=True)
-def _in_a_folder(cli, tmp_path, monkeypatch):
-    isolate_git(monkeypatch, tmp_path)
-    Path("clone").mkdir()
-    monkeypatch.chdir("clone")
 
 
 def everything():
@@ -67,18 +61,18 @@ def test_it_changes_the_file_and_nothing_else(cli, command):
 
 
 def test_conflicts_are_listed_and_their_file_is_left_alone(cli):
-    stopped_merge({FILE: DISPUTED, "b.json": NEIGHBOURS, "c.txt": DISPUTED})
+    stopped_merge({FILE: DISPUTED, "b.json": NEIGHBOURS})
     before = everything()
     status, _, err = cli("resolve")
-    assert (status, "--take /a=ours or --take /a=theirs" in err, "c.txt" in err) == (1, True, False)
+    assert (status, "--take /a=ours or --take /a=theirs" in err) == (1, True)
     assert everything() == {**before, Path("b.json"): BOTH_EDITS.encode()}
 
     disputed, settled = json.loads(cli("resolve", "--json").out)["files"]
     assert settled == {"file": "b.json", "clean": True, "conflicts": []}
     assert [(c["path"], c["left"]["value"]) for c in disputed["conflicts"]] == [("/a", 1)]
-    assert "--take needs one FILE" in cli("resolve", "--take", "/a=ours").err
+    assert "need one FILE" in cli("resolve", "--take", "/a=ours").err
     assert "--take /b=ours: " in cli("resolve", "a.json", "--take", "/b=ours").err
-    assert cli("resolve", "c.txt", "--take", "/a=ours").status == 0
+    assert cli("resolve", "a.json", "--take", "/a=ours").status == 0
 
 
 @pytest.mark.parametrize("form", [[], ["--json"]])
@@ -242,3 +236,36 @@ def test_it_says_when_there_is_nothing_to_do(cli):
     assert cli("resolve") == (0, b"No JSON file is unmerged.\n", "")
     status, _, err = cli("resolve", "a.json")
     assert (status, "a.json is not an unmerged file" in err) == (2, True)
+
+
+def test_json_is_taken_whatever_its_name_and_the_rest_is_named(cli):
+    names = ["app_en.arb", "map.geojson", ".all-contributorsrc"]
+    others = {"notes.txt": ["a", "b", "c"], "VERSION": ["1", "2", "3"], "yarn.lock": [*"abc"]}
+    stopped_merge(dict.fromkeys(names, NEIGHBOURS) | others)
+    before = everything()
+    status, _, err = cli("resolve", "--prefer=ours")
+    assert (status, [f"{name} is left alone" in err for name in others]) == (0, [True] * 3)
+    assert everything() == before | {Path(name): BOTH_EDITS.encode() for name in names}
+
+
+@pytest.mark.parametrize(
+    ("name", "attribute"),
+    [("a.json", "-merge"), ("a.json", "binary"), ("a.json", "merge=binary"), ("flake.lock", "")],
+)
+def test_what_must_not_be_merged_is_left_to_git(cli, name, attribute):
+    stopped_merge({name: NEIGHBOURS, ".gitattributes": [f"{name} {attribute}\n"] * 3})
+    before = everything()
+    status, _, err = cli("resolve", "--prefer=theirs", "--force")
+    assert (status, f"{name} is left alone" in err, everything()) == (1, True, before)
+
+
+def test_a_rule_that_names_a_lock_file_takes_it_back(cli):
+    stopped_merge({"flake.lock": NEIGHBOURS})
+    write({".agent-tools.json": '[{"files": "flake.lock", "preset": "generic"}]'})
+    assert (cli("resolve").status, Path("flake.lock").read_text()) == (0, BOTH_EDITS)
+
+
+def test_a_value_settles_a_conflict(cli):
+    stopped_merge({FILE: DISPUTED})
+    assert "--value /b=1: No conflict" in cli("resolve", "--value", "/b=1").err
+    assert (cli("resolve", "--value", "/a=4").status, FILE.read_text()) == (0, indented(a=4, b=2))
