@@ -23,7 +23,7 @@ pytestmark = pytest.mark.usefixtures("clone")
 KEY = "merge.agent-tools.driver"
 APART = tuple(indented(a=a, m=0, n=0, z=z) for a, z in [(0, 0), (1, 0), (0, 2)])
 FILES = {
-    "it's $apart.json": APART,
+    "it's $far.json": APART,
     "near.json": NEIGHBOURS,
     "binary.json": [b"\0a", b"\0b", b"\0c"],
 }
