@@ -32,7 +32,7 @@ TWICE = ['"d": 0,', '"d": 0,', '"m": 0,', '"n": 0,']
                 members('"k": 1,', *TWICE, '"z": 0'),
                 members(*TWICE, '"k": 2,', '"z": 0'),
             ],
-            "repeats a key",
+            'repeats "k"',
         ),
         (
             [

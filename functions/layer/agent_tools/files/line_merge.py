@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import get_args
 
 from agent_tools.core.errors import ToolError
+from agent_tools.core.phrases import quote_some
 from agent_tools.core.render.markers import ConflictStyle, Markers, with_markers
 from agent_tools.core.render.pieces import Choice
 from agent_tools.core.text.reading import Syntax
@@ -67,7 +68,8 @@ def objection_to(merged: bytes, files: Sequence[File], syntax: Syntax) -> str | 
     inherited = ours & theirs
     with suppress(ToolError):
         inherited = files[0].parse(syntax).duplicate_keys
-    return "repeats a key" if repeats - ours - (theirs - inherited) else None
+    new = repeats - ours - (theirs - inherited)
+    return f"repeats {quote_some(new)} in an object" if new else None
 
 
 def as_one_conflict(files: Sequence[File], markers: Markers) -> bytes:

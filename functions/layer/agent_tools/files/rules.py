@@ -16,7 +16,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import cache, partial
 from typing import Any, Final, NamedTuple, TypeAlias, get_args
 
 from agent_tools.core.errors import ToolError, invalid_argument
@@ -184,7 +184,7 @@ def _read_entry(given: Any, at: str, origin: str, tree: Tree) -> Entry:
     files, preset, schema = map(given.get, _SETTINGS)
     if preset not in (None, *_PRESETS):
         raise invalid_argument(f"{at}/preset", f"Send one of {quote_some(_PRESETS, 9)}.")
-    load = None if schema is None else partial(_load_schema, schema, at, origin, tree)
+    load = None if schema is None else cache(partial(_load_schema, schema, at, origin, tree))
     return Entry(rule, files, preset, load)
 
 
