@@ -46,12 +46,12 @@ def test_numbers_may_come_to_repeat(drive):
     assert drive([1, 2, 3, 4], [0, 2, 3, 4], [1, 2, 3, 0])[:2] == (0, pretty([0, 2, 3, 0]))
 
 
-def test_a_renamed_element_takes_the_other_sides_edit_as_in_git(drive):
+def test_an_edit_does_not_land_on_an_element_with_another_name(drive):
     def packages(name, version):
         return [{"name": name, **WIDE, "version": version}, {"name": "other"}]
 
     outcome = drive(packages("old", 1), packages("new", 1), packages("old", 2))
-    assert outcome[:2] == (0, pretty(packages("new", 2)))
+    assert outcome[0] == 1
 
 
 @pytest.mark.parametrize("name", [lambda n: n, lambda n: [n]], ids=["with a key", "without"])

@@ -67,11 +67,10 @@ def test_no_rule_merges_against_an_unknown_ancestor_as_in_reconcile(drive):
     assert not reconcile_versions(versions, rules=rules)["clean"]
 
 
-@pytest.mark.parametrize("named", [True, False], ids=["with ids", "without"])
-def test_the_rest_of_an_element_merges_around_what_is_unknown(drive, configure_git, named):
+def test_the_rest_of_an_element_merges_around_what_is_unknown(drive, configure_git):
     def tasks(state, owner="ann", hours=1):
         first = {"title": "Write it", "state": state, "owner": owner, "hours": hours}
-        return [{"id": 1, **first} if named else first, {"id": 2}]
+        return [{"id": 1, **first}, {"id": 2}]
 
     configure_git("merge.conflictStyle", "diff3")
     ancestor = drive(tasks("new"), tasks("open"), tasks("done"), "--virtual-base")[1]

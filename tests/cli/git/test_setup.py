@@ -106,4 +106,4 @@ def test_the_command_is_found_when_its_launcher_drops_exe(cli, monkeypatch, tmp_
     (tmp_path / "agent-tools.exe").touch(0o755)
     monkeypatch.setattr(sys, "argv", [str(tmp_path / "agent-tools")])
     cli("git-setup")
-    assert git("config", "merge.agent-tools.driver").startswith(f"{tmp_path}/agent-tools.exe ")
+    assert f" {tmp_path}/agent-tools.exe git-merge " in git("config", "merge.agent-tools.driver")
