@@ -128,11 +128,11 @@ def parse_files(files: Sequence[File], syntax: Syntax | None = None) -> list[Par
 
 
 def _parse_or_advise(file: File, syntax: Syntax, other: Syntax) -> Parsed:
-    """Reads a file in `syntax`. If only the `other` syntax can read it, the error says so."""
+    """Reads a file in the syntax that its name implies. An error says how to get the `other`."""
     try:
         return file.parse(syntax)
     except ToolError as error:
         with suppress(ToolError):
-            if file.parse(other).value:
-                error.message += f" To read it as {other}, pass --syntax {other}, or syntax in MCP."
+            if error.code == "invalid_json" and (syntax == "jsonl" or file.parse(other).value):
+                error.message += f" If it is not {syntax}, pass --syntax {other} (in MCP, syntax)."
         raise

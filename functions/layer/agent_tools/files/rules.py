@@ -105,7 +105,7 @@ def locate(name: str, ceiling: str | os.PathLike[str] | None = None) -> tuple[st
     top = os.path.dirname(path)
     while top not in (highest, os.path.dirname(top)) and not os.path.lexists(f"{top}/.git"):
         top = os.path.dirname(top)
-    return os.path.relpath(path, top).replace(os.sep, "/"), on_disk(top)
+    return path.removeprefix(top + os.sep).replace(os.sep, "/"), on_disk(top)
 
 
 def on_disk(top: str | os.PathLike[str]) -> Tree:
@@ -113,7 +113,7 @@ def on_disk(top: str | os.PathLike[str]) -> Tree:
     inside = os.path.join(os.path.realpath(top), "")
 
     def read(path: str) -> bytes | None:
-        name = os.path.realpath(inside + path)
+        name = os.path.realpath(os.path.join(inside, path))
         if not os.path.isfile(name):
             return None
         if not name.startswith(inside) or ".git" in name.removeprefix(inside).split(os.sep):
