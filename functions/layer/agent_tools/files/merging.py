@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from agent_tools.core.errors import ToolError
 from agent_tools.core.limits import NO_LIMITS, Budget
-from agent_tools.core.merge.entry import Options
+from agent_tools.core.merge.entry import Options, audit
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.settling import Resolution, Resolutions
 from agent_tools.core.render.markers import Markers, with_markers
@@ -84,7 +84,7 @@ def merge_files(
             resolutions=options.resolutions,
             syntax=base.syntax,
         )
-        return merge_by_lines(files, by_lines, repeat)
+        return merge_by_lines(files, by_lines, repeat, checks=options)
     report = merge_documents(base, {"left": left, "right": right}, options, budget, "text if clean")
     return _as_merged(files, report.text or "", report)
 
@@ -98,7 +98,7 @@ def merge_as_driver(files: Sequence[File], options: DriverOptions) -> Merged:
     except ToolError as error:
         return merge_by_lines(files, options, error.message.rstrip("."))
     if repeat := _repeated_key(inputs):
-        return merge_by_lines(files, options, repeat)
+        return merge_by_lines(files, options, repeat, checks=driver_options(options))
     return _merge_as_json(files, inputs, options)
 
 
@@ -204,14 +204,32 @@ def _as_merged(files: Sequence[File], text: str, report: Report) -> Merged:
     return Merged(encode_like(files, text), report.text is not None, notices, report)
 
 
-def merge_by_lines(files: Sequence[File], options: DriverOptions, reason: str = "") -> Merged:
-    """Merges as plain git does, but a result that newly breaks the JSON is not clean."""
+def merge_by_lines(
+    files: Sequence[File], options: DriverOptions, reason: str = "", checks: Options | None = None
+) -> Merged:
+    """Merges as plain git does, but a result that newly breaks the JSON is not clean.
+
+    With `checks`, which is for files that can all be read, its values must pass the checks too.
+    """
     Resolutions(options.resolutions).check_all_used()  # Lines have no paths to settle.
     prefer = dict(zip(options.sides, VERSIONS[1:], strict=True)).get(options.prefer or "")
     data, clean = merge_texts(files, options.markers, prefer)
     notices = [f"{reason}; merged by lines with git merge-file"] if reason else []
     with suppress(MemoryError):  # Without the memory to look at it, git's result stands.
-        if clean and (objection := objection_to(data, files, _syntax_of(files, options))):
+        if clean and (objection := _objection(data, files, _syntax_of(files, options), checks)):
             notices.append(f"the merge by lines {objection}, so it counts as a conflict")
             return Merged(as_one_conflict(files, options.markers), False, notices)
     return Merged(data, clean, notices)
+
+
+def _objection(
+    data: bytes, files: Sequence[File], syntax: Syntax, checks: Options | None
+) -> str | None:
+    if (objection := objection_to(data, files, syntax)) or checks is None:
+        return objection
+    result, base, ours, theirs = (
+        file.parse(syntax).value if file.text().strip() else ABSENT
+        for file in (File("the line merge", data), *files)
+    )
+    breaches = audit(result, base, {"ours": ours, "theirs": theirs}, checks)
+    return next((f"fails a check ({breach.hint.rstrip('.')})" for breach in breaches), None)

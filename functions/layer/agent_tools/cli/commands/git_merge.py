@@ -5,7 +5,6 @@ import sys
 from argparse import Namespace
 from contextlib import suppress
 
-from agent_tools.cli.conflict_list import list_conflicts
 from agent_tools.cli.printing import CommandError, notify, say
 from agent_tools.core.errors import ToolError
 from agent_tools.core.phrases import count
@@ -19,7 +18,14 @@ from agent_tools.files.merging import (
     merge_by_lines,
 )
 from agent_tools.files.reading import read_file
-from agent_tools.files.rules import PROJECT_FILE, Entry, entries_for, entries_from, entries_on_disk
+from agent_tools.files.rules import (
+    PROJECT_FILE,
+    Entry,
+    entries_for,
+    entries_from,
+    entries_on_disk,
+    on_disk,
+)
 from agent_tools.files.writing import write_file
 
 
@@ -51,7 +57,7 @@ def run(options: Namespace) -> int:
         raise
     result = result or merge_by_lines(files, driver, "out of memory")
     write_file(options.ours, result.data)
-    _tell(result, options.path and f"{options.path}: ")
+    _tell(result, options.path)
     return 0 if result.clean else 1
 
 
@@ -67,11 +73,15 @@ def _entries(options: Namespace) -> list[Entry]:
     return entries_for(options.path, given=given) + entries_on_disk(options.path or options.ours)
 
 
-def _tell(result: Merged, prefix: str) -> None:
+def _tell(result: Merged, path: str) -> None:
+    prefix = path and f"{path}: "
     for notice in result.notices:
         notify(prefix + notice)
     if (report := result.report) and report.choices:
         total = len(report.outcome.conflicts) + len(report.choices.comment_conflicts)
         notify(f"{prefix}{count(total, 'conflict')}, marked in the file")
         if report.outcome.conflicts:
-            say(list_conflicts(report.outcome, offer_take=False))
+            # A clean merge does not wait for this import.
+            from agent_tools.cli.conflict_list import list_conflicts
+
+            say(list_conflicts(report.outcome, False, path, on_disk(".")))

@@ -13,7 +13,7 @@ from agent_tools.files import FileError
 from agent_tools.files.git import Repository
 from agent_tools.files.merging import DriverOptions
 from agent_tools.files.resolving import EDITED, NOTHING_UNMERGED, Attempt, Resolver, for_the_driver
-from agent_tools.files.rules import PROJECT_FILE, RulesError, entries_from
+from agent_tools.files.rules import PROJECT_FILE, RulesError, Tree, entries_from
 from agent_tools.files.tools.resolve import listing
 from agent_tools.tools.shared.call import Call
 
@@ -40,7 +40,7 @@ def run(options: Namespace) -> int:
         except FileError as error:  # A file that cannot be written holds up no other.
             attempts[name] = Attempt(file, obstacle=str(error))
         if not options.json:
-            _tell(name, attempts[name])
+            _tell(name, attempts[name], resolver.tree)
     if options.json:
         show(write_text(listing(attempts, Call(limits=NO_LIMITS))))
     elif not attempts:
@@ -65,7 +65,7 @@ def _driver_options(options: Namespace) -> DriverOptions:
     )
 
 
-def _tell(name: str, attempt: Attempt) -> None:
+def _tell(name: str, attempt: Attempt, tree: Tree) -> None:
     for notice in attempt.notices:
         notify(f"{name}: {notice}")
     if attempt.clean:
@@ -76,4 +76,4 @@ def _tell(name: str, attempt: Attempt) -> None:
         notify(f"{name} is left alone: {attempt.obstacle}")
     elif attempt.report and (conflicts := attempt.report.outcome.conflicts):
         notify(f"{name} has {count(len(conflicts), 'conflict')}, so it is left alone")
-        say(list_conflicts(attempt.report.outcome, offer_take=True) + "\n")
+        say(list_conflicts(attempt.report.outcome, True, attempt.file.path, tree) + "\n")
