@@ -18,7 +18,7 @@ from tests.support.repositories import (
 pytestmark = pytest.mark.usefixtures("clone")
 
 CASES = {
-    "unordered": (["a"], ["a", "z"], ["a", "b"], ["a", "z", "b"]),
+    "unordered": (["m"], ["m", "z"], ["m", "b"], ["m", "z", "b"]),
     "members": ({}, {"new": {"get": 1}}, {"new": {"put": 2}}, {"new": {"get": 1, "put": 2}}),
     "text": ("a\nb\nc\n", "A\nb\nc\n", "a\nb\nC\n", "A\nb\nC\n"),
     "counter": (5, 6, 8, 9),

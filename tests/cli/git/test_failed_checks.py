@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from agent_tools.core.merge.entry import Options, audit
+from agent_tools.core.presets import preset_rules
+from agent_tools.core.text.reading import read_text
 from tests.support.exact import strip_comments
 from tests.support.hunks import hunks, keeping
 from tests.support.repositories import branches, git, set_up_the_driver, write
@@ -144,12 +147,8 @@ def files_of(case):
     )
 
 
-def passes(cli, value, case):
-    """Whether the value passes the checks, if git's merge by lines had made it."""
-    from agent_tools.core.merge.entry import Options, audit
-    from agent_tools.core.presets import preset_rules
-    from agent_tools.core.text.reading import read_text
-
+def passes(value, case):
+    """Whether the value passes the checks, as a merge of the case's inputs."""
     result, base, ours, theirs = (read_text(json.dumps(v), "").value for v in (value, *case[1:]))
     return not audit(
         result, base, {"ours": ours, "theirs": theirs}, Options(preset_rules("generic"))
@@ -171,7 +170,7 @@ def test_each_way_of_settling_works_with_merge(cli, name):
         status, out, err = cli(*command, "--take", f"{conflict['path']}={take}")
         assert (status, bool(err)) == (0, take == "both"), err
         results[take] = value_of(out.decode())
-    assert [passes(cli, value, case) for value in results.values()] == [True, True, True, False]
+    assert [passes(value, case) for value in results.values()] == [True, True, True, False]
     assert results["left"] != results["right"]
     if conflict["kind"] == "invalid":
         status, out, _ = cli(*command, "--value", f'{conflict["path"]}=["given"]')
@@ -190,10 +189,10 @@ def test_each_way_of_settling_works_in_git(cli, name):
     marked = re.sub(r"(?m)^(<{7}) .*", r"\1 ours", file.read_text())
     marked = re.sub(r"(?m)^(>{7}) .*", r"\1 theirs", marked)
     for side in "ours", "theirs":
-        assert passes(cli, value_of(keeping(marked, [side] * len(hunks(marked)))), case)
+        assert passes(value_of(keeping(marked, [side] * len(hunks(marked)))), case)
     for take in "ours", "theirs", "base", "both":
         assert cli("resolve", "--force", "--take", f"{path}={take}").status == 0
-        assert passes(cli, value_of(file.read_text()), case) == (take != "both")
+        assert passes(value_of(file.read_text()), case) == (take != "both")
 
 
 def test_the_right_count_is_given_as_a_value(cli):

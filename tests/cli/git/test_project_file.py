@@ -133,8 +133,8 @@ def test_a_schema_is_found_beside_its_file_of_rules(cli, flags):
 @pytest.mark.parametrize("entries", [[], [{"preset": "generic"}]])
 def test_logs_and_packages_have_presets_of_their_own(drive, entries):
     write({NAME: json.dumps(entries)})
-    status, text, _ = drive('"a"\n', '"a"\n"z"\n', '"a"\n"b"\n', "--path=log.ndjson")
-    assert (status, text) == (0, '"a"\n"z"\n"b"\n')
+    status, text, _ = drive('"m"\n', '"m"\n"z"\n', '"m"\n"b"\n', "--path=log.ndjson")
+    assert (status, text) == (0, '"m"\n"z"\n"b"\n')
     packages = [
         {"exports": {"import": "a", **new}} for new in ({}, {"default": "d"}, {"require": "r"})
     ]

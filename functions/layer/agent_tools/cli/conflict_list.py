@@ -90,10 +90,9 @@ def _rule_above(conflict: Conflict) -> str | None:
 def _flags(conflict: Conflict) -> Iterator[str]:
     for side in conflict.sides:
         yield f"--take {_for_shell(f'{conflict.path}={side}')}"
-    if conflict.kind == "invalid":
+    if conflict.kind == "invalid":  # Taking both is allowed here, but leaves the document broken.
         yield f"--value {_for_shell(f'{conflict.path}=JSON')}"
-    # At a failed check, taking both is allowed, but it leaves the document broken.
-    elif conflict.can_take_both and not conflict.check and not repeats_an_id(conflict):
+    elif conflict.can_take_both and not repeats_an_id(conflict):
         yield f"--take {_for_shell(f'{conflict.path}=both')}"
 
 

@@ -11,9 +11,11 @@ from agent_tools.core.merge.entry import Options
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.phrases import count
 from agent_tools.core.presets import preset_rules
+from agent_tools.core.report import Report
+from agent_tools.core.text.reading import Syntax
 from agent_tools.core.text.writing import write_text
 from agent_tools.files.merging import Merged, merge_files
-from agent_tools.files.reading import STANDARD_STREAM
+from agent_tools.files.reading import STANDARD_STREAM, File, parse_files
 from agent_tools.files.rules import entries_from, entries_on_disk, options_from
 from agent_tools.files.writing import rewriting
 
@@ -29,7 +31,12 @@ def run(options: Namespace) -> int:
         merged = merge_files(files, chosen, options.syntax, budget)
         if merged.clean and not (options.json and output == STANDARD_STREAM):
             write_output(merged.data)
-    (_print_result if options.json else _tell)(merged)
+    if not options.json:
+        _tell(merged)
+    elif merged.report:
+        _print_report(merged.report)
+    else:
+        _print_merge_by_lines(merged, files, options.syntax)
     return 0 if merged.clean else 1
 
 
@@ -62,16 +69,25 @@ def _tell(merged: Merged) -> None:
         notify("its lines conflict, so nothing was written; remove the repeat, or pass --prefer")
 
 
-def _print_result(merged: Merged) -> None:
+def _print_report(report: Report) -> None:
     # These are imported only here, because pydantic would triple the time of a small merge.
     from agent_tools.tools.shared.call import Call
     from agent_tools.tools.shared.documents import Form
     from agent_tools.tools.shared.merging import as_result
 
     call = Call(limits=NO_LIMITS)
-    if report := merged.report:
-        result = as_result(report, Form(), call, report.outcome.value)
+    show(write_text(call.finish(as_result(report, Form(), call, report.outcome.value))))
+
+
+def _print_merge_by_lines(merged: Merged, files: Sequence[File], syntax: Syntax | None) -> None:
+    """Lines have no paths, so if they conflict, the whole document does."""
+    result: dict[str, object] = {"clean": merged.clean, "merged": None, "conflicts": []}
+    if merged.clean:
+        result["merged"] = parse_files([files[1]._replace(data=merged.data), *files], syntax)[
+            0
+        ].value
     else:
-        call.warn("duplicate_key", "; ".join(merged.notices))
-        result = {"clean": merged.clean, "merged": None, "conflicts": []}
-    show(write_text(call.finish(result)))
+        versions = {name: {"present": True} for name in ("base", "left", "right")}
+        result["conflicts"] = [{"path": "", "kind": "edit_edit", **versions}]
+    warning = {"code": "duplicate_key", "message": f"{'; '.join(merged.notices)}."}
+    show(write_text({**result, "warnings": [warning]}))
