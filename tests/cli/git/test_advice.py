@@ -1,7 +1,9 @@
 """What the driver and `resolve` advise, and that it works when it is pasted."""
 
 import json
+import os
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -14,6 +16,7 @@ from tests.support.repositories import (
     stopped_merge,
     write,
 )
+from tests.support.server import COMMAND
 
 pytestmark = pytest.mark.usefixtures("clone")
 
@@ -64,3 +67,15 @@ def test_a_rule_that_stops_short_of_a_conflict_is_named(cli):
     assert 'With the path "/o/**", it would settle' in cli("resolve").err
     write({".agent-tools.json": '[{"path": "/o/**", "merge": "left"}]'})
     assert cli("resolve").status == 0
+
+
+def test_the_example_in_the_manual(pytestconfig, monkeypatch):
+    git("config", "--global", "user.name", "tester")
+    git("config", "--global", "user.email", "tester@example.test")
+    monkeypatch.setenv("PATH", str(COMMAND.parent), prepend=os.pathsep)
+    page = (pytestconfig.rootpath / "docs/git.md").read_text()
+    (transcript,) = re.findall(r"(?ms)^```console\n(.*?)^```", page)
+    steps = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript)
+    assert steps
+    for command, output in steps:
+        assert subprocess.getoutput(command) == output.removesuffix("\n")

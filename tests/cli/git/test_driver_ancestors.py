@@ -78,3 +78,12 @@ def test_the_rest_of_an_element_merges_around_what_is_unknown(drive, configure_g
     assert outcome[:2] == (0, pretty(tasks("done", "bob", 2)))
     status, text, _ = drive(ancestor, tasks("open"), tasks("done"))
     assert (status, "the ancestors conflict here" in text) == (1, True)
+
+
+def test_a_card_that_the_ancestors_moved_differently_is_neither_lost_nor_doubled(drive):
+    def board(column):
+        return {name: [{"id": 1}] * (name == column) for name in ("todo", "doing", "done")}
+
+    ancestor = drive(board("todo"), board("doing"), board("done"), "--virtual-base")[1]
+    assert drive(ancestor, board("doing"), board("done"))[0] == 1
+    assert drive(ancestor, board("done"), board("done"))[:2] == (0, pretty(board("done")))

@@ -44,7 +44,7 @@ def list_conflicts(
             yield f"  That assumes: {assumes}"
 
     listed = outcome.conflicts if offer_take else outcome.conflicts[:_MOST_IN_A_MARKED_FILE]
-    lines = []
+    lines: list[str] = []
     for conflict in listed:
         heading = conflict.path or "(the whole document)"
         lines += "", f"{heading} fails the check {conflict.check}" if conflict.check else heading

@@ -20,6 +20,7 @@ from functools import cache, partial
 from typing import Any, Final, NamedTuple, TypeAlias, get_args
 
 from agent_tools.core.errors import ToolError, invalid_argument
+from agent_tools.core.merge.checks import Validate
 from agent_tools.core.merge.entry import Options
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.phrases import clip, describe, quote_some
@@ -57,8 +58,10 @@ class Entry(NamedTuple):
     files: str | None = None
     """A glob, if the entry is only for some files."""
     preset: Preset | None = None
-    schema: Callable[[], Any] | None = None
-    """A function that loads the schema, and returns the function that lists a document's errors."""
+    schema: str | None = None
+    """The path of a JSON Schema."""
+    load_schema: Callable[[], Validate] | None = None
+    """Reads that schema, which is done only for a file that it is for."""
 
     def is_for(self, path: str) -> bool:
         return self.files is None or matches(path, self.files)
@@ -77,7 +80,8 @@ def options_from(entries: Sequence[Entry]) -> Options:
     """Turns the entries for one file into the options of its merge."""
     preset = next((entry.preset for entry in entries if entry.preset), None)
     options = Options([*(entry.rule for entry in entries if entry.rule), *preset_rules(preset)])
-    schemas = [entry.schema() for entry in entries if entry.schema]
+    loaders = {entry.schema: entry.load_schema for entry in entries}
+    schemas = [load() for load in loaders.values() if load]
     if not schemas:
         return options
     return options._replace(validate=lambda value: [e for errors in schemas for e in errors(value)])
@@ -94,18 +98,13 @@ def find_project_file(path: str, tree: Tree) -> tuple[File, str] | None:
 
 
 def entries_on_disk(name: str, ceiling: str | os.PathLike[str] | None = None) -> list[Entry]:
-    """Returns the project's entries for a file on disk."""
-    return entries_for(*locate(name, ceiling))
-
-
-def locate(name: str, ceiling: str | os.PathLike[str] | None = None) -> tuple[str, Tree]:
-    """Returns a file's path in the tree that holds it: its work tree, or else `ceiling`."""
+    """Returns the project's entries for a file on disk, looking no higher than `ceiling`."""
     path = os.path.realpath(name)
     highest = ceiling and os.path.realpath(ceiling)
     top = os.path.dirname(path)
     while top not in (highest, os.path.dirname(top)) and not os.path.lexists(f"{top}/.git"):
         top = os.path.dirname(top)
-    return path.removeprefix(top + os.sep).replace(os.sep, "/"), on_disk(top)
+    return entries_for(path.removeprefix(top + os.sep).replace(os.sep, "/"), on_disk(top))
 
 
 def on_disk(top: str | os.PathLike[str]) -> Tree:
@@ -184,20 +183,23 @@ def _read_entry(given: Any, at: str, origin: str, tree: Tree) -> Entry:
     files, preset, schema = map(given.get, _SETTINGS)
     if preset not in (None, *_PRESETS):
         raise invalid_argument(f"{at}/preset", f"Send one of {quote_some(_PRESETS, 9)}.")
-    load = None if schema is None else cache(partial(_load_schema, schema, at, origin, tree))
-    return Entry(rule, files, preset, load)
+    if schema is None:
+        return Entry(rule, files, preset)
+    if "://" in schema:
+        raise invalid_argument(f"{at}/schema", "A schema is never fetched. Name a local copy.")
+    path = posixpath.normpath(posixpath.join(os.path.dirname(origin), schema))
+    load = cache(partial(_load_schema, path, tree, f"{origin}: {at}/schema"))
+    return Entry(rule, files, preset, path, load)
 
 
-def _load_schema(name: str, at: str, origin: str, tree: Tree) -> Any:
+def _load_schema(path: str, tree: Tree, entry: str) -> Validate:
     # The library for schemas is imported only for a file that has one.
     from agent_tools.files.schemas import load_schema
 
     try:
-        if "://" in name:
-            raise FileError("a schema is never fetched, so save a copy and name that")
-        return load_schema(posixpath.normpath(posixpath.join(os.path.dirname(origin), name)), tree)
+        return load_schema(path, tree)
     except (FileError, ToolError) as error:
-        raise RulesError(f"{origin}: {at}/schema: {getattr(error, 'message', error)}") from None
+        raise RulesError(f"{entry}: {getattr(error, 'message', error)}") from None
 
 
 def add_rule_flags(parser: ArgumentParser) -> None:
@@ -242,8 +244,8 @@ def add_syntax_flag(parser: ArgumentParser) -> None:
 
 def entries_from(flags: Namespace, is_for_one_file: bool) -> list[Entry]:
     """Returns the entries that the flags of `add_rule_flags` give."""
-    entries = flags.array_rules + ([] if flags.rules is None else read_entries(flags.rules))
-    return preset_entries(flags.preset, is_for_one_file) + entries
+    in_file = [] if flags.rules is None else read_entries(flags.rules)
+    return [*preset_entries(flags.preset, is_for_one_file), *flags.array_rules, *in_file]
 
 
 def preset_entries(preset: Preset | None, is_for_one_file: bool) -> list[Entry]:

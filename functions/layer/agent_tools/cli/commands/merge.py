@@ -46,7 +46,7 @@ def _merge_options(options: Namespace, names: Sequence[str]) -> Options:
     entries = [entry for entry in given if any(map(entry.is_for, map(os.path.relpath, names)))]
     for name in names:
         if name != STANDARD_STREAM:
-            entries += [entry for entry in entries_on_disk(name) if entry not in entries]
+            entries += entries_on_disk(name)
     chosen = options_from(entries)
     auto = [*preset_rules("generic"), Rule("/**", "members")] if options.auto else []
     return chosen._replace(
