@@ -258,6 +258,16 @@ def test_a_computed_value_keeps_both_sides_comments():
     assert result["merged"] == '{\n  // right\n  "runs": 7 // left\n}'
 
 
+def test_a_resolution_that_drops_one_of_bases_comments_gives_a_warning():
+    texts = map('{{"a": [{} /* why */]}}'.format, range(3))
+    result = agent_tools.merge_json(
+        *texts, syntax="jsonc", resolutions=[{"path": "/a", "value": "7"}]
+    )
+    [warning] = result["warnings"]
+    assert (result["merged"], warning["code"]) == ('{"a": 7}', "comment_conflict")
+    assert "dropped" in warning["message"]
+
+
 def test_a_large_commented_object_keeps_its_layout_within_the_services_limits():
     members = [f'"{n}":0,' + "\n// note" * (n % 1_000 == 0) + "\n" for n in range(45_000)]
     base = "{\n" + "".join(members) + "}"

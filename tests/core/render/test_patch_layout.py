@@ -11,6 +11,7 @@ from agent_tools.core.limits import NO_LIMITS, Budget
 from agent_tools.core.patch import Operation, apply_patch
 from agent_tools.core.render.patched import patched_text
 from agent_tools.core.text.reading import read_text
+from tests.core.render import commented
 from tests.core.render.commented_documents import Generator, Item, tidy, untidy
 from tests.support.handlers import call, post
 
@@ -143,6 +144,42 @@ def test_in_any_layout_a_comment_stays_with_its_item():
             assert sorted(comments(patched(after, patch)) + own) == comments(after), seed
             checked += bool(own)
     assert checked > 200
+
+
+def paths_in(parent, path=""):
+    for index, child in enumerate(parent.children):
+        inner = f"{path}/{child.name if parent.brackets == '{}' else index}"
+        yield inner, child
+        yield from paths_in(child, inner)
+
+
+def lines_of(child, text):
+    """The lines from a child's name to the end of its value."""
+    start = end = text.index(f'"{child.name}"')
+    depth = 0
+    for bracket in re.finditer(r"[][{}]", text[start:]) if child.brackets else ():
+        depth += 1 if bracket[0] in "[{" else -1
+        if depth == 0:
+            end = start + bracket.start()
+            break
+    return text[text.rfind("\n", 0, start) + 1 : text.index("\n", end)]
+
+
+def test_a_patch_removes_no_comment_outside_the_lines_of_what_it_removes():
+    """These files have comments in every position, and several children on one line."""
+    dropped = 0
+    for seed in range(200):
+        generator = commented.Generator(seed)
+        root = generator.base()
+        before = commented.write(root, generator.style)
+        for path, child in paths_in(root):
+            for script in (f"remove {path}", f"replace {path} 7"):
+                after, notice = patched_with_notice(before, operations(script))
+                lost = set(comments(before)) - set(comments(after))
+                assert lost <= set(comments(lines_of(child, before))), (seed, script)
+                assert notice or not lost, (seed, script)
+                dropped += len(lost)
+    assert dropped > 500
 
 
 TSCONFIG = """{

@@ -12,8 +12,6 @@ the next child or closing bracket, and are written before that.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import reduce
-from operator import add, or_
 from typing import Final, NamedTuple
 
 from agent_tools.core.limits import Effort, OutOfEffortError
@@ -118,32 +116,16 @@ def _versions(texts: PerInput[str]) -> list[str]:
 def missing_comments(texts: PerInput[str], kept: str) -> list[str]:
     """The comments in which a side wrote a line that `kept` lacks."""
     missing: list[str] = []
-    known = _count_lines(texts[0]) | _count_lines(kept)
+    base, known = count_lines(texts[0]), set(comment_lines(kept))
     for side in _versions(texts):
-        lacking = _count_lines(side) - known
-        known += lacking
-        for comment in comments_in(side) if lacking else ():
-            lines = comment_lines(comment)
-            if any(lacking[line] > 0 for line in lines):
-                missing.append(comment)
-                lacking.subtract(lines)
+        if lacking := (count_lines(side) - base).keys() - known:
+            known |= lacking
+            missing += [c for c in comments_in(side) if not lacking.isdisjoint(comment_lines(c))]
     return missing
 
 
-def find_miscounted(texts: PerInput[str], result: str) -> str | None:
-    """A line of a comment that the result has more or less often than the sides' edits explain.
-
-    Two sides' additions of a line may be one addition or two, and so may their removals.
-    """
-    base, *sides, merged = map(_count_lines, (*texts, result))
-    additions = [side - base for side in sides]
-    removals = [base - side for side in sides]
-    fewest = base + reduce(or_, additions) - reduce(add, removals)
-    most = base + reduce(add, additions) - reduce(or_, removals)
-    return next(iter((fewest - merged) + (merged - most)), None)
-
-
-def _count_lines(text: str | None) -> Counter[str]:
+def count_lines(text: str | None) -> Counter[str]:
+    """How often each line stands in a text's comments."""
     return Counter(comment_lines(text or ""))
 
 

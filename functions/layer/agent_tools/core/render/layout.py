@@ -29,7 +29,7 @@ from agent_tools.core.merge.tree import (
     value_of,
 )
 from agent_tools.core.phrases import quote
-from agent_tools.core.render.comments import Comments, find_miscounted, missing_comments
+from agent_tools.core.render.comments import Comments, count_lines, missing_comments
 from agent_tools.core.render.container import Writer
 from agent_tools.core.render.indenting import Shift, new_line_in, with_one_convention
 from agent_tools.core.render.pieces import Choice, LaidOut, PerInput, Text, as_string, choose
@@ -101,19 +101,27 @@ class _Layout:
 
     def result(self) -> Marked:
         comments, outcome = self._comments, self._outcome
-        text, notice = self._document(), None
+        text = self._document()
         if not (comments.mark and (outcome.conflicts or comments.collisions)):
             text = self._with_stranded(as_string(text))
-            texts = [root and root.source.text for root in self._roots]
-            if comments.exist and not outcome.conflicts and (line := find_miscounted(texts, text)):
-                notice = f"The merge dropped or repeated the comment {quote(line)}"
-                comments.strand(texts, text)
-                text = self._with_stranded(text)
+            if comments.exist and not outcome.conflicts:
+                text = self._with_every_comment(text)
             self._check(text, outcome.value)
         else:
             for number, side in enumerate(outcome.sides, 1):
                 self._check(as_string(text, number), value_of(outcome.tree, partial(_keep, side)))
-        return Marked(text, self._line_end, comments.collisions, comments.notice or notice)
+        return Marked(text, self._line_end, comments.collisions, comments.notice)
+
+    def _with_every_comment(self, text: str) -> str:
+        """Checks the comments of a whole result, and adds any that a side wrote and that it lacks.
+
+        One of base's that no side removed may be missing too, if a resolution replaced its value.
+        """
+        texts = [root and root.source.text for root in self._roots]
+        if dropped := reduce(and_, map(count_lines, texts)).keys() - count_lines(text):
+            self._comments.notice = f"The merge dropped the comment {quote(min(dropped))}"
+        self._comments.strand(texts, text)
+        return self._with_stranded(text)
 
     def _with_stranded(self, text: str) -> str:
         """Puts at the end of a text the comments that have found no other place in it."""
@@ -206,7 +214,6 @@ class _Layout:
 
     def _container(self, node: Built, spans: PerInput[Span], new_line: str) -> Text:
         inputs, nodes = self._read(node, spans)
-        self._effort.spend(costs.LAYOUT.of(len(nodes) * len(inputs) // 3))
         for key, paths in node.matched.moved.items():
             if key in nodes and _stays(nodes[key]):
                 self._bring(key, [paths[source] for source in self._sources], inputs)
@@ -237,9 +244,12 @@ class _Layout:
             else None
             for source, span in zip(self._sources, spans, strict=True)
         ]
-        lengths = _run_lengths(node, [scan.links() if scan else {} for scan in scans])
+        nodes = dict(node.children())
+        lengths = _run_lengths(nodes, [scan.links() if scan else {} for scan in scans])
+        nodes = {key: child for key, child in nodes.items() if lengths.get(key, 1)}
+        self._effort.spend(costs.LAYOUT.of(len(nodes) * len(scans) // 3))
         inputs = [scan.container(scan.runs(lengths)) if scan else Container({}) for scan in scans]
-        return inputs, {key: child for key, child in node.children() if lengths.get(key, 1)}
+        return inputs, nodes
 
     def _bring(self, key: Key, paths: Sequence[Path], inputs: list[Container]) -> None:
         """Puts an element that a side moved here into the inputs that have it elsewhere.
@@ -320,12 +330,14 @@ class _Scan(Contents):
         }
 
 
-def _run_lengths(node: Built, links: Sequence[dict[Key, tuple[Key, str]]]) -> dict[Key, int]:
+def _run_lengths(
+    nodes: Mapping[Key, Node], links: Sequence[dict[Key, tuple[Key, str]]]
+) -> dict[Key, int]:
     """For the first child of each untouched run, the run's length. For its other children, 0."""
     alike = dict(reduce(and_, [each.items() for each in links]))
     lengths: dict[Key, int] = {}
-    for previous, key in pairwise([_FIRST, *node.matched.keys]):
-        if key in alike and key not in node.decided:
+    for previous, key in pairwise([_FIRST, *nodes]):
+        if key in alike and isinstance(node := nodes[key], Taken) and node.value is not ABSENT:
             if previous not in lengths or alike[key][0] != previous:
                 first = key
             lengths[key] = 0

@@ -19,7 +19,7 @@ from agent_tools.core.limits import MAX_DEPTH, Budget, Effort
 from agent_tools.core.patch import Edit, Patched
 from agent_tools.core.phrases import quote
 from agent_tools.core.pointers import Key, Keys
-from agent_tools.core.render.comments import Comments, missing_comments
+from agent_tools.core.render.comments import Comments, count_lines
 from agent_tools.core.render.container import Writer
 from agent_tools.core.render.indenting import Shift, new_line_in
 from agent_tools.core.render.pieces import LaidOut, as_string
@@ -52,8 +52,10 @@ def patched_text(document: Parsed, patched: Patched, budget: Budget) -> LaidOut:
     read_back = read_text(text, "The patched text", MAX_DEPTH, document.syntax)
     if not equal(read_back.value, patched.document):
         raise AssertionError("the layout changed the patched value")
-    if editor.comments.exist and (dropped := missing_comments(["", document.text], text)):
-        return LaidOut(text, f"The patch dropped the comment {quote(dropped[0])} with its value")
+    if editor.comments.exist and (dropped := count_lines(document.text) - count_lines(text)):
+        return LaidOut(
+            text, f"The patch dropped the comment {quote(next(iter(dropped)))} with its value"
+        )
     return LaidOut(text, editor.comments.notice)
 
 
