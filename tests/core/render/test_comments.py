@@ -245,8 +245,7 @@ def test_comments_that_collide_both_stay_with_a_warning_but_git_marks_them(name,
     [warning] = result["warnings"]
     assert (warning["code"], "right" in warning["message"]) == ("comment_conflict", True)
     status, marked, _ = drive(*texts)
-    settled = ["".join(text.split()) for text in every_way_to_settle(marked)]
-    assert (status, settled) == (1, ["".join(text.split()) for text in texts[1:]])
+    assert (status, every_way_to_settle(marked)) == (1, texts[1:])
     assert drive(*texts, "--prefer", "theirs")[:2] == (0, expected)
 
 

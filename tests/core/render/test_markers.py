@@ -132,6 +132,11 @@ def test_a_long_conflict_is_split_where_the_sides_agree(drive, length, expected)
     assert (len(hunks(marked)), ways[0], ways[-1]) == (expected, texts[1], texts[2])
 
 
+def test_a_side_that_empties_a_container_leaves_no_blank_line_in_it(drive):
+    texts = [pretty({"a": members}) for members in ({"b": 0}, {}, {"b": 1})]
+    assert every_way_to_settle(drive(*texts)[1]) == texts[1:]
+
+
 def test_markers_follow_the_files_line_ends(drive):
     _, text, _ = drive(*(pretty({"a": n}).replace("\n", "\r\n") for n in range(3)))
     assert text.count("\r\n") == text.count("\n") == 7

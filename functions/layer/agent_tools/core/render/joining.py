@@ -64,7 +64,10 @@ class Joiner(NamedTuple):
             [entry for slot in (final, *rest) for entry in _runs(slot)[side]] for side in range(3)
         ]
         ending = self._ending([run[-1] for run in runs if run])
-        return [*pieces, Choice(*(self._run(run, None) for run in runs)), ending]
+        if all(runs[1:]) or any(map(str.strip, _ways(ending))):
+            return [*pieces, Choice(*(self._run(run, None) for run in runs)), ending]
+        # One side leaves the container empty, and then it needs no whitespace either.
+        return Choice(*([*pieces, self._run(run, None), ending] if run else "" for run in runs))
 
     def _run(self, entries: list[Entry], following: Entry | None) -> list[Text]:
         return [
