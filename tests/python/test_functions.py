@@ -177,20 +177,19 @@ def test_a_subclass_counts_as_its_plain_value():
     ("value", "cause"),
     [
         (float("nan"), "nan"),
-        (float("-inf"), "-inf"),
+        (float("-inf"), "finite number"),
         (Decimal("sNaN"), "sNaN"),
-        ({1: "a"}, "key of type int"),
-        ({None: "a"}, "key of type NoneType"),
+        ({1: "a"}, "keys are strings"),
         (b"1", "type bytes"),
         ((1, 2), "type tuple"),
         ({1}, "type set"),
         (date(2000, 1, 1), "type date"),
     ],
 )
-def test_what_json_cannot_hold_is_refused_where_it_stands(value, cause):
-    error = refusal(merge_json, 1, {"a/b": [0, value]}, 1)
+def test_outside_a_merge_what_json_cannot_hold_is_refused_where_it_stands(value, cause):
+    error = refusal(diff_json, 1, {"a/b": [0, value]})
     [detail] = error.fields["details"]
-    assert (error.code, detail["path"]) == ("invalid_arguments", "/left/a~1b/1")
+    assert (error.code, detail["path"]) == ("invalid_arguments", "/target/a~1b/1")
     assert cause in detail["message"]
 
 

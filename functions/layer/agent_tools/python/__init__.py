@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack, cast, get_origin
 
-from agent_tools.core.limits import NO_LIMITS
+from agent_tools.core.limits import NO_LIMITS, Budget
 from agent_tools.core.merge.rules.counting import recording_sums
 from agent_tools.core.presets import Preset
-from agent_tools.core.text.reading import Syntax, read_bytes
+from agent_tools.core.text.reading import Syntax
 from agent_tools.core.text.writing import write
-from agent_tools.python.values import MAX_ARGUMENTS_DEPTH, Codec, ParseFloat, refusals
+from agent_tools.core.values import fingerprint
+from agent_tools.python.values import Codec, ParseFloat, refusals
 from agent_tools.tools.apply_json_patch import TOOL as PATCH
 from agent_tools.tools.apply_json_patch import PatchResult
 from agent_tools.tools.compare_vector_clocks import TOOL as COMPARE
@@ -104,15 +105,19 @@ def reconcile_versions(versions: Objects, **options: Unpack[ReconcileOptions]) -
 
 
 def _call(tool: Tool[Any], /, parse_float: ParseFloat | None = None, **arguments: object) -> Any:
-    """Values cross as JSON text, so that the tool sees just what HTTP would bring it."""
-    # An argument that is a list may be a tuple. In a document one is refused, since it would
-    # come back as a list.
+    """The tool sees the values that it would read from a request, and its result comes as text."""
+    # An argument that is a list may be a tuple. In a document, a tuple is no list.
     for name, field in tool.arguments.model_fields.items():
         if get_origin(field.annotation) is list and isinstance(given := arguments.get(name), tuple):
             arguments[name] = list(given)
+    # A path can name an element by the label of a value that is not JSON. Labels are numbered in
+    # order, so resolutions come last and the documents' labels stay as in the first call.
+    arguments = dict(sorted(arguments.items(), key=lambda each: each[0] == "resolutions"))
     with refusals():
-        codec = Codec(parse_float)
-        parsed = read_bytes(codec.encode(arguments), "The arguments", MAX_ARGUMENTS_DEPTH)
+        codec = Codec(parse_float, merges=tool in (MERGE, RECONCILE))
+        values = codec.encode(arguments)
+        call = Call(limits=NO_LIMITS, budget=Budget(NO_LIMITS, len(fingerprint(values))))
+        call.may_be_too_deep = True
         with recording_sums() as sums:
-            result = tool.call(parsed.value, Call(parsed, limits=NO_LIMITS))
+            result = tool.call(values, call)
     return codec.decode(write(result), sums)
