@@ -13,8 +13,10 @@ from moto import mock_aws
 
 from tests.support import python_page
 
-save = python_page.run("DynamoDB")["save"]
+RECIPE = python_page.run("DynamoDB")
+save, spend = RECIPE["save"], RECIPE["spend"]
 ITEM = {"id": "job", "version": 0, "cost": Decimal("0.10"), "price": Decimal("19.90")}
+ITEM |= {"tags": {"a", "b"}, "sizes": {Decimal("1.5")}, "blob": b"\xff", "keys": {b"\x00"}}
 WRITERS, ROUNDS = 4, 5
 
 
@@ -61,11 +63,11 @@ def test_racing_writers_lose_and_double_nothing(table):
     start, turn = Barrier(WRITERS), Lock()
 
     def work(name):
-        writes = 0
+        writes, base = 0, ITEM
         for number in range(1, ROUNDS + 1):
             racer = Racer(table, start, turn)
-            base = read(racer)
-            save(racer, base, base | {"cost": base["cost"] + Decimal("0.07"), name: number})
+            edit = {"cost": base["cost"] + Decimal("0.07"), name: {number}}
+            base = save(racer, base, base | edit)
             writes += racer.writes
         return writes
 
@@ -73,7 +75,23 @@ def test_racing_writers_lose_and_double_nothing(table):
     with ThreadPoolExecutor(WRITERS) as pool:
         assert sum(pool.map(work, names)) >= saves + ROUNDS * (WRITERS - 1), "they did not race"
     totals = {"version": saves, "cost": ITEM["cost"] + saves * Decimal("0.07")}
-    assert read(table) == ITEM | totals | dict.fromkeys(names, ROUNDS)
+    assert read(table) == ITEM | totals | {name: {ROUNDS} for name in names}
+
+
+def test_each_save_gives_the_base_for_the_next(table):
+    item = spend(table, read(table), Decimal(1))
+    spend(table, ITEM, Decimal(10))  # another writer
+    assert spend(table, item, Decimal(1)) == read(table)
+    assert read(table)["cost"] == Decimal("12.10")
+
+
+def test_a_set_that_is_edited_again_in_place_is_saved_again(table):
+    base, edited = read(table), read(table)
+    for tag in "cd":
+        edited["tags"].add(tag)
+        base = save(table, base, edited)
+        edited["version"] = base["version"]
+    assert read(table) == ITEM | {"tags": {*"abcd"}, "version": 2}
 
 
 def test_a_conflict_writes_nothing(table):
