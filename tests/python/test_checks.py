@@ -62,7 +62,7 @@ CASES = {  # base, left, right, all the edits, and then a value with what it giv
 
 def noted(document, *names):
     """Each side also makes an edit that has nothing to do with the check."""
-    return document | {"notes": {name: "seen" for name in names}}
+    return document | {"notes": dict.fromkeys(names, "seen")}
 
 
 def by_merge_json(base, left, right, **options):
@@ -79,7 +79,9 @@ def reconciled(versions, resolutions=(), **options):
         is_side = choice.get("take") in ("left", "right")
         return {"path": choice["path"], "version": choice["take"]} if is_side else choice
 
-    return reconcile_versions(versions, resolutions=[*map(by_version, resolutions)], **options), dict
+    return reconcile_versions(
+        versions, resolutions=[*map(by_version, resolutions)], **options
+    ), dict
 
 
 def by_fan_in(base, left, right, **options):
@@ -98,7 +100,9 @@ def in_steps(sharing):
         ]
         for name, document in {"left": left, "right": right, "other": base}.items():
             shared = {"s": 1} if name in sharing else {}
-            versions.append({"id": name, "clock": {name: 1} | shared, "document": document | shared})
+            versions.append(
+                {"id": name, "clock": {name: 1} | shared, "document": document | shared}
+            )
         return reconciled(versions, **options)[0], lambda document: document | {"s": 1}
 
     return merge

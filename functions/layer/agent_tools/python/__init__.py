@@ -47,14 +47,14 @@ class PatchOptions(TextOptions, total=False):
     create_parents: bool | None
 
 
-class _MergingOptions(NumberOptions, total=False):
+class _MergingOptions(TextOptions, total=False):
     preset: Preset | None
     rules: Objects | None
     resolutions: Objects | None
     include_preview: bool | None
 
 
-class MergeOptions(_MergingOptions, TextOptions, total=False):
+class MergeOptions(_MergingOptions, total=False):
     prefer: Literal["left", "right"] | None
     as_patches: bool | None
 
@@ -62,7 +62,6 @@ class MergeOptions(_MergingOptions, TextOptions, total=False):
 class ReconcileOptions(_MergingOptions, total=False):
     base: object
     actor: str | None
-    json_text: bool | None
 
 
 def merge_json(

@@ -8,9 +8,12 @@ from agent_tools.core.history import AncestorMerger
 from agent_tools.core.history.planning import Moment, Plan, Recipe, by_id
 from agent_tools.core.history.reopening import reopen, unknown_like
 from agent_tools.core.limits import Budget
+from agent_tools.core.merge.checks.blame import Blame
+from agent_tools.core.merge.conflicts import Conflict, FailedCheck
 from agent_tools.core.merge.draft import Edit, Part
 from agent_tools.core.merge.entry import Options, Outcome, merge
 from agent_tools.core.merge.places import Place
+from agent_tools.core.merge.settling import Resolutions
 from agent_tools.core.merge.tree import Built, Computed, Run, Sides, Taken, Undecided, value_of
 from agent_tools.core.values import ABSENT, MaybeJson, Unknown, fingerprint, levels
 
@@ -27,7 +30,6 @@ class Reconciled(NamedTuple):
     sides are copies of a draft, and not the heads' own documents."""
     base_is_given: bool
     """Whether the base of the last merge is one of the versions."""
-    whole_sequences: bool
 
 
 def merge_heads(plan: Plan, options: Options, budget: Budget) -> Reconciled:
@@ -47,57 +49,97 @@ def merge_heads(plan: Plan, options: Options, budget: Budget) -> Reconciled:
         weight = _weigh(base)
         budget.effort.spend(sum(max(weight - _weigh(head), 0) for head in heads.values()))
     # A path with an index means nothing to a caller who has never seen the base.
-    whole = len(heads) > 2 or not base_is_given
-    outcome = merge(base, heads, options._replace(whole_sequences=whole), budget)
-    return Reconciled(outcome, heads, [], base_is_given, whole)
+    options = options._replace(whole_sequences=len(heads) > 2 or not base_is_given)
+    return Reconciled(merge(base, heads, options, budget), heads, [], base_is_given)
 
 
 class _Folder:
     """Merges versions step by step, and keeps the ancestors that later steps need."""
 
     def __init__(self, options: Options, budget: Budget) -> None:
-        self._options, self._budget, self._effort = options, budget, budget.effort
+        self._options = options._replace(whole_sequences=True, finds_more_conflicts=True)
+        self._budget, self._effort = budget, budget.effort
         self._merger = AncestorMerger(options.rules, budget.effort, whole_sequences=True)
         self.ancestors: dict[Moment, MaybeJson] = {}
 
-    def fold(self, recipe: Recipe) -> tuple[MaybeJson, list[Outcome]]:
+    def fold(self, recipe: Recipe, checked: bool = False) -> tuple[MaybeJson, list[Outcome]]:
         """The versions as one document with an Unknown at each open conflict, and each step."""
-        document, outcomes = recipe.first.document, []
+        document = recipe.first.document
+        outcomes: list[Outcome] = []
         for step in recipe.steps:
             sides = {recipe.first.id: document} | {v.id: v.document for v in step.versions}
-            outcomes.append(self._merge(self.ancestors[step.shared], sides))
-            document = _with_unknowns(outcomes[-1])
+            outcome = self._merge(self.ancestors[step.shared], sides)
+            if checked:
+                self._check(outcome, outcomes)
+            outcomes.append(outcome)
+            document = _with_unknowns(outcome)
         return document, outcomes
 
     def merge_in_steps(self, recipe: Recipe, heads: Sides) -> Reconciled:
         """The steps merge all that they can. One more merge then decides what they left open."""
-        draft, steps = self.fold(recipe)
+        draft, steps = self.fold(recipe, checked=True)
         if any(step.conflicts for step in steps) and any(step.followed for step in steps):
             # A conflict is reopened with what each head holds at its path. An edit that followed
             # a move is at another path in its own head, so reopening would lose it.
             rules = [rule for rule in self._options.rules if rule.kind != "moves"]
             self._merger = AncestorMerger(rules, self._effort, whole_sequences=True)
-            draft, steps = self.fold(recipe)
+            draft, steps = self.fold(recipe, checked=True)
 
         resolutions = {resolution.path for resolution in self._options.resolutions}
         places: list[Place] = []
-        chosen = {}  # a rule such as max chose at these paths, which a resolution may overrule
+        failed: list[Conflict] = []
+        settled = dict.fromkeys(path for step in steps for path in step.resolved)
         for conflict in (conflict for step in steps for conflict in step.conflicts):
-            if conflict.settlement is not None:
-                chosen[conflict.path] = conflict
+            if conflict.settlement is not None:  # by a rule such as max, which may be overruled
+                settled[conflict.path] = None
                 self._budget.spend(len(conflict.path))
-            if conflict.settlement is None or conflict.path in resolutions:
+            if isinstance(conflict, FailedCheck):
+                failed.append(conflict)
+            elif conflict.settlement is None or conflict.path in resolutions:
                 places += conflict.place, *(_end_of_move(edit).place for edit in conflict.edits)
         ancestors = [step.base for step in steps]
         self._effort.spend(_weigh(draft) * len(heads))
         base, sides = reopen(draft, places, ancestors, heads, self._merger.root.rules, self._effort)
-        outcome = merge(base, sides, self._options._replace(whole_sequences=True), self._budget)
+        outcome = merge(base, sides, self._options, self._budget)
+        outcome.resolutions.check_all_used(used_elsewhere=settled)
         # A rule that ran out of effort would have reported the copies as the heads' own.
         self._effort.raise_if_exhausted()
 
         last = {*outcome.resolved, *(conflict.path for conflict in outcome.conflicts)}
-        outcome.resolved[:0] = [path for path in chosen if last.isdisjoint(_prefixes(path))]
-        return Reconciled(outcome, heads, steps, base_is_given=False, whole_sequences=True)
+        outcome.resolved[:0] = [path for path in settled if last.isdisjoint(_prefixes(path))]
+        outcome.conflicts = [*{each.path: each for each in failed + outcome.conflicts}.values()]
+        if (places or settled) and not outcome.conflicts:
+            # No step saw what was settled, and the last merge saw only copies of the heads.
+            outcome.breaches = self._merge(ancestors[-1], heads).check(outcome.value)
+        return Reconciled(outcome, heads, steps, base_is_given=False)
+
+    def _check(self, step: Outcome, earlier: list[Outcome]) -> None:
+        """Checks one step of the heads, and settles its failed checks as far as the caller has.
+
+        They cannot wait for the last merge, whose copies do not show which head made which edit.
+        In a step, the first side stands for all the heads that the earlier steps merged.
+        """
+        still_open = [conflict for conflict in step.conflicts if conflict.settlement is None]
+        blame = Blame(step.draft, step.checker, self._effort)
+        for conflict in blame.conflicts(still_open, lambda: step.moves):
+            if conflict.depends_on_others:
+                step.draft.keep(conflict.edits)
+            else:
+                step.conflicts.append(conflict)
+        first = next(iter(step.sides))
+        merged = {name for each in earlier for name in each.sides}
+        # A value that mended a count in one step may meet another head's count in the next.
+        mended = {path for each in earlier for path in each.resolved}
+        if wanted := [
+            c for c in step.conflicts if isinstance(c, FailedCheck) or (mended and c.path in mended)
+        ]:
+            given = self._options.resolutions
+            choices = Resolutions(
+                [r._replace(side=first) if r.side in merged else r for r in given]
+            )
+            settled = {conflict for conflict in wanted if choices.settle(conflict, step.draft)}
+            step.resolved = [conflict.path for conflict in wanted if conflict in settled]
+            step.conflicts = [conflict for conflict in step.conflicts if conflict not in settled]
 
     def _merge(self, base: MaybeJson, sides: Sides) -> Outcome:
         """A request's size bounds one merge, but a history can use a version many times."""
@@ -115,7 +157,7 @@ def _with_unknowns(outcome: Outcome) -> MaybeJson:
     """The merged document, with an Unknown in place of each open conflict."""
     unknowns: dict[Undecided, Run] = {}
     for conflict in outcome.conflicts:
-        if conflict.settlement is None:
+        if conflict.settlement is None and not isinstance(conflict, FailedCheck):
             held = next(v for v in (conflict.base, *conflict.sides.values()) if v is not ABSENT)
             unknown = unknown_like(held, conflict.place.matched_by)
             unknowns[conflict] = [(conflict.key, Computed(unknown))]

@@ -11,6 +11,7 @@ from agent_tools.core.clocks import Clock
 from agent_tools.core.errors import ToolError, invalid_argument
 from agent_tools.core.limits import Effort
 from agent_tools.core.phrases import clip, quote
+from agent_tools.core.text.reading import Parsed
 from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import MaybeJson, equal
 
@@ -30,6 +31,7 @@ class Version:
     id: str
     clock: Clock
     document: MaybeJson
+    text: Parsed | None = None
 
 
 class Step(NamedTuple):

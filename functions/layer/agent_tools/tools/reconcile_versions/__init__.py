@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Annotated, NotRequired
+from typing import Annotated, Any, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -48,14 +48,14 @@ class ReconcileResult(MergeFields):
 
 
 def run(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
-    form = Form.of(arguments.json_text, None)
+    form = Form.of(arguments.json_text, arguments.syntax)
     versions = []
     for index, given in enumerate(arguments.versions):
-        document = given.document
-        if document is not ABSENT:
-            document = form.read(document, f"/versions/{index}/document", call).value
+        document: Any = [ABSENT]
+        if given.document is not ABSENT:
+            document = form.read(given.document, f"/versions/{index}/document", call)
         clock = {actor: counter for actor, counter in (given.clock or {}).items() if counter}
-        versions.append(Version(given.id, clock, document))
+        versions.append(Version(given.id, clock, *document))
     result: ReconcileResult = {
         "heads": [version.id for version in versions],
         "superseded": [],
@@ -65,7 +65,7 @@ def run(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
 
     with blaming_arguments(), _blaming_history():
         if arguments.base is not None:
-            base = Version("", {}, form.read(arguments.base, "/base", call).value)
+            base = Version("", {}, *form.read(arguments.base, "/base", call))
             plan = plan_fan_in(base, versions)
             versions.append(base)
         else:
@@ -79,7 +79,7 @@ def run(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
         arguments.check_chosen_versions({*result["heads"]})
         resolutions = read_resolutions(arguments.resolutions, form, call)
         merge = merge_heads(plan, Options(arguments.all_rules(), resolutions), call.budget)
-        result = {**result, **report_merge(merge, versions, arguments.include_preview, form, call)}
+        result = {**result, **report_merge(merge, versions, arguments, form, call)}
 
     if result["clean"] and arguments.actor is not None:
         result["next_clock"] = _advance(result["clock"], arguments.actor)

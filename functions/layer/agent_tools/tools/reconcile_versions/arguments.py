@@ -19,6 +19,7 @@ from agent_tools.tools.shared.arguments import (
     Document,
     JsonText,
 )
+from agent_tools.tools.shared.documents import SyntaxArgument
 from agent_tools.tools.shared.merging import IncludePreview
 from agent_tools.tools.shared.options import ResolutionArgument, RuleOptions
 
@@ -68,6 +69,7 @@ class _History(Arguments):
 class ReconcileArguments(RuleOptions, _History):
     include_preview: IncludePreview = True
     json_text: JsonText = False
+    syntax: SyntaxArgument = None
 
     @property
     def has_documents(self) -> bool:

@@ -1,20 +1,30 @@
 """A merge of heads, in the shape that callers of reconcile_versions get."""
 
+import sys
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, NotRequired, TypeAlias
 
 from pydantic import Field
 
 from agent_tools.core import pointers
+from agent_tools.core.diff import PLAIN, diff
+from agent_tools.core.errors import invalid_argument
 from agent_tools.core.history.folding import Reconciled
-from agent_tools.core.history.planning import Version
+from agent_tools.core.history.planning import Moment, Recipe, Version
 from agent_tools.core.merge.advice import Adviser
 from agent_tools.core.merge.conflicts import FailedCheck
+from agent_tools.core.merge.entry import Options
 from agent_tools.core.merge.notices import find_notices, unused_rule_notices
 from agent_tools.core.merge.places import Place
+from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.rules.keyed import children_by_token
 from agent_tools.core.merge.tree import Run, Undecided, value_of
-from agent_tools.core.values import ABSENT, holds_unknown
+from agent_tools.core.patch import Operation, apply_patch
+from agent_tools.core.render.patched import patched_text
+from agent_tools.core.report import merge_documents
+from agent_tools.core.text.reading import read_text
+from agent_tools.core.values import ABSENT, Json, holds_unknown
+from agent_tools.tools.reconcile_versions.arguments import ReconcileArguments
 from agent_tools.tools.shared import merging
 from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form
@@ -53,7 +63,11 @@ class MergeFields(Result, total=False):
 
 
 def report_merge(
-    merge: Reconciled, versions: list[Version], include_preview: bool, form: Form, call: Call
+    merge: Reconciled,
+    versions: list[Version],
+    arguments: ReconcileArguments,
+    form: Form,
+    call: Call,
 ) -> MergeFields:
     outcome = merge.outcome
     notices = [notice for each in (*merge.steps, outcome) for notice in find_notices(each)]
@@ -61,16 +75,54 @@ def report_merge(
     notices += unused_rule_notices(outcome.rules, documents, outcome.effort)
     fields: MergeFields = {"clean": not outcome.conflicts, "merged": None}
     value = value_of(outcome.tree, _standing_if_known)
-    if value is not ABSENT and (include_preview or fields["clean"]):
-        written = form.write(value)
+    if value is not ABSENT and (arguments.include_preview or fields["clean"]):
+        written = _as_text(merge, value, call) if arguments.syntax else form.write(value)
         if fields["clean"]:
             fields["merged"] = written
-        if include_preview:
+        if arguments.include_preview:
             fields["preview"] = written
     fields["conflicts"] = [*_describe_conflicts(merge, form, call)]
     if outcome.resolved:
         fields["resolved"] = outcome.resolved
     return {**fields, "warnings": merging.as_warnings(notices)}
+
+
+def _as_text(merge: Reconciled, value: Json, call: Call) -> str:
+    """The merged value, with the layout and the comments of the versions' texts.
+
+    The texts are merged by the same plan as their values were. If that plan is a single merge, the
+    two agree. Otherwise no text can hold what is unknown, so the first side wins each conflict that
+    the caller gave to no head, and a patch then gives the text the right value.
+    """
+    ancestors: dict[Moment, Any] = {}
+
+    def folded(recipe: Recipe) -> Any:
+        first, text = recipe.first.id, recipe.first.text
+        for step in recipe.steps:
+            sides = {first: text} | {version.id: version.text for version in step.versions}
+            options = merge.options
+            if not merge.base_is_given:
+                choices = [each for each in options.resolutions if each.side in sides]
+                rules = [Rule("", "unchecked"), *options.rules]
+                options = Options(rules, choices, first, True, finds_more_conflicts=True)
+            report = merge_documents(ancestors[step.shared], sides, options, call.budget, "text")
+            for code, message in report.notices:
+                if code == "comment_conflict":
+                    call.warn(code, f"{message}.")
+            text = read_text(report.text, "The merged text", syntax=text.syntax)
+        return text
+
+    for moment, recipe in merge.plan.ancestors.items():
+        ancestors[moment] = folded(recipe)
+    draft = folded(merge.plan.heads)
+    if draft.syntax == "jsonl" and not isinstance(value, list):
+        raise invalid_argument("/resolutions/0/value", "JSON Lines is an array. Send an array.")
+    changes = diff(draft.value, value, PLAIN, sys.maxsize, call.budget.diffing)
+    patch = [Operation(each.op, pointers.join(each.tokens), value=each.new) for each in changes]
+    text, notice = patched_text(draft, apply_patch(draft.value, patch, call.budget), call.budget)
+    if notice:
+        call.warn("comment_conflict", f"{notice}.")
+    return text
 
 
 def _standing_if_known(conflict: Undecided) -> Run:
