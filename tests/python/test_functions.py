@@ -90,6 +90,8 @@ def calls_with_rules_and_syntaxes(random):
         yield "reconcile_versions", {"versions": versions, "rules": rules, "preset": "generic"}
         edits = [{"id": n, "document": sides[n]} for n in ("left", "right")]
         yield "reconcile_versions", {"versions": edits, "base": base, "rules": rules}
+        edits = [{"id": n, "document": texts[n]} for n in ("left", "right")]
+        yield "reconcile_versions", options | {"versions": edits, "base": texts["base"]}
 
 
 @pytest.fixture(scope="module")
