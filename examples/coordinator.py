@@ -14,7 +14,8 @@ RULES = [{"path": "/tasks", "merge": "keyed", "key": "id"}]
 def merge_all(versions: list[Version], choose: Callable[[Mapping[str, Any]], str]) -> Version:
     """The version to publish and keep. `choose` gives the id of the head that wins a conflict."""
     result = reconcile_versions(versions, rules=RULES)
-    if not result["clean"]:
-        choices = [{"path": each["path"], "version": choose(each)} for each in result["conflicts"]]
+    choices: list[dict[str, str]] = []
+    while not result["clean"]:  # settling one failed check can bring another to light
+        choices += [{"path": each["path"], "version": choose(each)} for each in result["conflicts"]]
         result = reconcile_versions(versions, rules=RULES, resolutions=choices)
     return {"id": f"merge-{len(versions)}", "clock": result["clock"], "document": result["merged"]}

@@ -135,6 +135,33 @@ def test_it_is_one_conflict_that_every_choice_settles(check, merge):
         result, shaped = merge(*inputs, preset="generic", resolutions=resolutions)
         assert result["merged"] == shaped(noted(expected, "left", "right")), choice
         assert result["resolved"] == [conflict["path"]]
+        codes = [each["code"] for each in result.get("warnings", ())]
+        assert ("check_failed" in codes) == (expected is both), choice
+
+
+@pytest.mark.parametrize(
+    ("choice", "expected"),
+    [
+        ({"value": 4}, items("abcd", count=4)),
+        ({"version": "b"}, items("ab", count=2)),
+        ({"version": "c"}, items("ac", count=2)),
+    ],
+)
+def test_one_resolution_serves_every_step_that_breaks_a_count(choice, expected):
+    start = items("a", count=1)
+    versions = [
+        {"id": "start", "clock": {}, "document": start},
+        {"id": "shared", "clock": {"s": 1}, "document": start},
+        *(
+            {"id": n, "clock": {n: 1, "s": int(n < "d")}, "document": items("a" + n, count=2)}
+            for n in "bcd"
+        ),
+    ]
+    (conflict,) = reconcile_versions(versions, preset="generic")["conflicts"]
+    assert (conflict["path"], conflict["kind"]) == ("/count", "invalid")
+    resolutions = [{"path": "/count", **choice}]
+    result = reconcile_versions(versions, preset="generic", resolutions=resolutions, actor="a")
+    assert (result["merged"], result.get("warnings")) == (expected, None)
 
 
 @pytest.mark.parametrize("way", [*WAYS][1:])

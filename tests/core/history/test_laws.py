@@ -47,12 +47,17 @@ def edit(document, random):
             document["log"].append(random.randrange(3))
 
 
-def settle(versions, rules, conflicts, random):
+def settle(versions, rules, conflicts, random, earlier=()):
     choices = [
         {"path": conflict["path"], "version": random.choice(conflict["versions"])["id"]}
         for conflict in conflicts
     ]
-    return call("reconcile_versions", versions=versions, rules=rules, resolutions=choices)
+    choices += earlier
+    result = call("reconcile_versions", versions=versions, rules=rules, resolutions=choices)
+    if result["clean"]:
+        return result
+    assert any("check" in conflict for conflict in conflicts), "only a check brings a second round"
+    return settle(versions, rules, result["conflicts"], random, choices)
 
 
 def resolve(document, pointer):
@@ -76,15 +81,20 @@ def check(versions, random, tally):
         for side in (side for side in conflict["versions"] if side["present"]):
             pointer = side.get("pointer", conflict["path"])
             is_stretch = ":" in conflict["path"]
-            assert is_stretch or resolve(documents[side["id"]], pointer) == side["value"]
+            is_check_in_a_step = "check" in conflict and "pointer" not in side
+            assert (
+                is_stretch
+                or is_check_in_a_step
+                or resolve(documents[side["id"]], pointer) == side["value"]
+            )
         if rule := conflict.get("suggested_rule"):
             tally["suggested"] += 1
             advised = call("reconcile_versions", versions=versions, rules=[*RULES, rule])
             assert conflict["path"] not in [each["path"] for each in advised["conflicts"]]
 
     settled = settle(versions, RULES, result["conflicts"], random)
-    assert settled["clean"]
-    assert {each["path"] for each in result["conflicts"]} <= {*settled.get("resolved", ())}
+    if not any("check" in conflict for conflict in result["conflicts"]):
+        assert {each["path"] for each in result["conflicts"]} <= {*settled.get("resolved", ())}
     return settled
 
 

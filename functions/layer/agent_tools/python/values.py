@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from math import isfinite
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from agent_tools.core import errors, pointers
 from agent_tools.core.errors import invalid_argument
@@ -116,7 +116,7 @@ class Codec:
             object_hook=self._restored if self._objects else None,
         )
 
-    def _stand_in(self, value: object) -> Any:
+    def _stand_in(self, value: object) -> Json:
         label = f"{type(value).__name__} {len(self._objects)}"
         self._objects[label] = value
         alike = self._alike.setdefault(_likeness(value), [])
@@ -125,7 +125,7 @@ class Codec:
             alike.append(label)
         stand_in = _StandIn(first.encode())
         stand_in.agent_tools_value = label
-        return stand_in
+        return cast(Json, stand_in)
 
     def _restored(self, members: dict[str, Any]) -> object:
         return self._objects[members[_MARK]] if _MARK in members else members

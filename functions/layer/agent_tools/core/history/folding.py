@@ -39,18 +39,27 @@ def merge_heads(plan: Plan, options: Options, budget: Budget) -> Reconciled:
         folder.ancestors[moment], _ = folder.fold(recipe)
     heads = {head.id: head.document for head in by_id(plan.heads.versions())}
     steps = plan.heads.steps
+    # The recipe for the oldest of the heads' ancestors. A lone head is its own ancestor.
+    oldest = plan.ancestors[steps[-1].shared] if steps else plan.heads
+    base_is_given = len(steps) < 2 and not oldest.steps
+    earlier: list[Outcome] = []
     if len(steps) > 1:
-        return folder.merge_in_steps(plan.heads, heads)
+        outcome, earlier = folder.merge_in_steps(plan.heads, heads)
+    else:
+        base = folder.ancestors[steps[0].shared] if steps else oldest.first.document
+        if len(heads) > _FEW_HEADS:
+            # What a head lacks of base is work to merge, but takes no room in a request.
+            weight = _weigh(base)
+            budget.effort.spend(sum(max(weight - _weigh(head), 0) for head in heads.values()))
+        # A path with an index means nothing to a caller who has never seen the base.
+        options = options._replace(whole_sequences=len(heads) > 2 or not base_is_given)
+        outcome = merge(base, heads, options, budget)
 
-    base = folder.ancestors[steps[0].shared] if steps else plan.heads.first.document
-    base_is_given = not (steps and plan.ancestors[steps[0].shared].steps)
-    if len(heads) > _FEW_HEADS:
-        # What a head lacks of base is work to merge, but takes no room in a request.
-        weight = _weigh(base)
-        budget.effort.spend(sum(max(weight - _weigh(head), 0) for head in heads.values()))
-    # A path with an index means nothing to a caller who has never seen the base.
-    options = options._replace(whole_sequences=len(heads) > 2 or not base_is_given)
-    return Reconciled(merge(base, heads, options, budget), heads, [], base_is_given)
+    had_conflicts = outcome.resolved or any(step.conflicts for step in earlier)
+    if had_conflicts and not (base_is_given or outcome.conflicts):
+        # The last merge had unknown values or mere copies for evidence, so real versions judge.
+        outcome.breaches = folder.merge(oldest.first.document, heads).check(outcome.value)
+    return Reconciled(outcome, heads, earlier, base_is_given)
 
 
 class _Folder:
@@ -68,14 +77,14 @@ class _Folder:
         outcomes: list[Outcome] = []
         for step in recipe.steps:
             sides = {recipe.first.id: document} | {v.id: v.document for v in step.versions}
-            outcome = self._merge(self.ancestors[step.shared], sides)
+            outcome = self.merge(self.ancestors[step.shared], sides)
             if checked:
                 self._check(outcome, outcomes)
             outcomes.append(outcome)
             document = _with_unknowns(outcome)
         return document, outcomes
 
-    def merge_in_steps(self, recipe: Recipe, heads: Sides) -> Reconciled:
+    def merge_in_steps(self, recipe: Recipe, heads: Sides) -> tuple[Outcome, list[Outcome]]:
         """The steps merge all that they can. One more merge then decides what they left open."""
         draft, steps = self.fold(recipe, checked=True)
         if any(step.conflicts for step in steps) and any(step.followed for step in steps):
@@ -88,11 +97,12 @@ class _Folder:
         resolutions = {resolution.path for resolution in self._options.resolutions}
         places: list[Place] = []
         failed: list[Conflict] = []
-        settled = dict.fromkeys(path for step in steps for path in step.resolved)
+        mended = [path for step in steps for path in step.resolved]
+        chosen = []
         for conflict in (conflict for step in steps for conflict in step.conflicts):
             if conflict.settlement is not None:  # by a rule such as max, which may be overruled
-                settled[conflict.path] = None
-                self._budget.spend(len(conflict.path))
+                chosen.append(conflict.path)
+                self._budget.spend(len(chosen[-1]))
             if isinstance(conflict, FailedCheck):
                 failed.append(conflict)
             elif conflict.settlement is None or conflict.path in resolutions:
@@ -101,17 +111,16 @@ class _Folder:
         self._effort.spend(_weigh(draft) * len(heads))
         base, sides = reopen(draft, places, ancestors, heads, self._merger.root.rules, self._effort)
         outcome = merge(base, sides, self._options, self._budget)
-        outcome.resolutions.check_all_used(used_elsewhere=settled)
+        if not mended:  # mending an early step can remove conflicts that later steps had
+            outcome.resolutions.check_all_used()
         # A rule that ran out of effort would have reported the copies as the heads' own.
         self._effort.raise_if_exhausted()
 
         last = {*outcome.resolved, *(conflict.path for conflict in outcome.conflicts)}
-        outcome.resolved[:0] = [path for path in settled if last.isdisjoint(_prefixes(path))]
+        standing = [path for path in chosen if last.isdisjoint(_prefixes(path))]
+        outcome.resolved = [*dict.fromkeys(standing + mended + outcome.resolved)]
         outcome.conflicts = [*{each.path: each for each in failed + outcome.conflicts}.values()]
-        if (places or settled) and not outcome.conflicts:
-            # No step saw what was settled, and the last merge saw only copies of the heads.
-            outcome.breaches = self._merge(ancestors[-1], heads).check(outcome.value)
-        return Reconciled(outcome, heads, steps, base_is_given=False)
+        return outcome, steps
 
     def _check(self, step: Outcome, earlier: list[Outcome]) -> None:
         """Checks one step of the heads, and settles its failed checks as far as the caller has.
@@ -141,7 +150,7 @@ class _Folder:
             step.resolved = [conflict.path for conflict in wanted if conflict in settled]
             step.conflicts = [conflict for conflict in step.conflicts if conflict not in settled]
 
-    def _merge(self, base: MaybeJson, sides: Sides) -> Outcome:
+    def merge(self, base: MaybeJson, sides: Sides) -> Outcome:
         """A request's size bounds one merge, but a history can use a version many times."""
         self._effort.spend(_weigh(base) * len(sides) // 2 + sum(map(_weigh, sides.values())))
         outcome = self._merger.merge(base, sides)

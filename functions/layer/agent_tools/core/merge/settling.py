@@ -1,6 +1,6 @@
 """Settling conflicts: by the caller's resolutions, then by rules, then by a preferred side."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, Self, TypeAlias
 
 from agent_tools.core.limits import MAX_DEPTH, too_deep
@@ -78,9 +78,7 @@ class Resolutions:
             raise ResolutionError(Misfit(number, part, str(error))) from None
         return True
 
-    def check_all_used(self, used_elsewhere: Iterable[str] = ()) -> None:
-        for path in used_elsewhere:
-            self._unused.pop(path, None)
+    def check_all_used(self) -> None:
         if self._unused:
             advice = "Send only paths from the conflicts of this same merge."
             stale = [

@@ -79,7 +79,7 @@ def run(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
         arguments.check_chosen_versions({*result["heads"]})
         resolutions = read_resolutions(arguments.resolutions, form, call)
         merge = merge_heads(plan, Options(arguments.all_rules(), resolutions), call.budget)
-        result = {**result, **report_merge(merge, versions, arguments, form, call)}
+        result = {**result, **report_merge(plan, merge, versions, arguments, form, call)}
 
     if result["clean"] and arguments.actor is not None:
         result["next_clock"] = _advance(result["clock"], arguments.actor)

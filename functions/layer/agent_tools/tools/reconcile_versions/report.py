@@ -10,9 +10,9 @@ from agent_tools.core import pointers
 from agent_tools.core.diff import PLAIN, diff
 from agent_tools.core.errors import invalid_argument
 from agent_tools.core.history.folding import Reconciled
-from agent_tools.core.history.planning import Moment, Recipe, Version
+from agent_tools.core.history.planning import Moment, Plan, Recipe, Version
 from agent_tools.core.merge.advice import Adviser
-from agent_tools.core.merge.conflicts import FailedCheck
+from agent_tools.core.merge.conflicts import ConflictOfEdits, FailedCheck
 from agent_tools.core.merge.entry import Options
 from agent_tools.core.merge.notices import find_notices, unused_rule_notices
 from agent_tools.core.merge.places import Place
@@ -63,6 +63,7 @@ class MergeFields(Result, total=False):
 
 
 def report_merge(
+    plan: Plan,
     merge: Reconciled,
     versions: list[Version],
     arguments: ReconcileArguments,
@@ -76,7 +77,7 @@ def report_merge(
     fields: MergeFields = {"clean": not outcome.conflicts, "merged": None}
     value = value_of(outcome.tree, _standing_if_known)
     if value is not ABSENT and (arguments.include_preview or fields["clean"]):
-        written = _as_text(merge, value, call) if arguments.syntax else form.write(value)
+        written = _as_text(plan, merge, value, call) if arguments.syntax else form.write(value)
         if fields["clean"]:
             fields["merged"] = written
         if arguments.include_preview:
@@ -87,37 +88,40 @@ def report_merge(
     return {**fields, "warnings": merging.as_warnings(notices)}
 
 
-def _as_text(merge: Reconciled, value: Json, call: Call) -> str:
+def _as_text(plan: Plan, merge: Reconciled, value: Json, call: Call) -> str:
     """The merged value, with the layout and the comments of the versions' texts.
 
-    The texts are merged by the same plan as their values were. If that plan is a single merge, the
+    The texts are merged by the same plan as their values were. If that is a single merge, the
     two agree. Otherwise no text can hold what is unknown, so the first side wins each conflict that
     the caller gave to no head, and a patch then gives the text the right value.
     """
     ancestors: dict[Moment, Any] = {}
 
     def folded(recipe: Recipe) -> Any:
-        first, text = recipe.first.id, recipe.first.text
+        first = recipe.first.id
+        text: Any = recipe.first.text
         for step in recipe.steps:
             sides = {first: text} | {version.id: version.text for version in step.versions}
-            options = merge.options
+            options = merge.outcome.options
             if not merge.base_is_given:
                 choices = [each for each in options.resolutions if each.side in sides]
                 rules = [Rule("", "unchecked"), *options.rules]
-                options = Options(rules, choices, first, True, finds_more_conflicts=True)
+                options = Options(
+                    rules, choices, first, whole_sequences=True, finds_more_conflicts=True
+                )
             report = merge_documents(ancestors[step.shared], sides, options, call.budget, "text")
             for code, message in report.notices:
                 if code == "comment_conflict":
                     call.warn(code, f"{message}.")
-            text = read_text(report.text, "The merged text", syntax=text.syntax)
+            text = read_text(str(report.text), "The merged text", syntax=text.syntax)
         return text
 
-    for moment, recipe in merge.plan.ancestors.items():
+    for moment, recipe in plan.ancestors.items():
         ancestors[moment] = folded(recipe)
-    draft = folded(merge.plan.heads)
+    draft = folded(plan.heads)
     if draft.syntax == "jsonl" and not isinstance(value, list):
         raise invalid_argument("/resolutions/0/value", "JSON Lines is an array. Send an array.")
-    changes = diff(draft.value, value, PLAIN, sys.maxsize, call.budget.diffing)
+    changes: Any = diff(draft.value, value, PLAIN, sys.maxsize, call.budget.diffing)
     patch = [Operation(each.op, pointers.join(each.tokens), value=each.new) for each in changes]
     text, notice = patched_text(draft, apply_patch(draft.value, patch, call.budget), call.budget)
     if notice:
@@ -136,7 +140,7 @@ def _describe_conflicts(merge: Reconciled, form: Form, call: Call) -> Iterator[A
     for conflict in merge.outcome.conflicts:
         base: Any = report_side(conflict, None, form)
         advice: Any = advise(conflict, adviser)
-        if isinstance(conflict, FailedCheck):
+        if is_failed_check := isinstance(conflict, FailedCheck):
             advice["kind"] = "invalid"
         if holds_unknown(conflict.base):
             base["unknown"] = True
@@ -144,12 +148,13 @@ def _describe_conflicts(merge: Reconciled, form: Form, call: Call) -> Iterator[A
         if not merge.base_is_given:
             base.pop("pointer", None)  # it would point into a document that nobody has
         heads = []
-        for name in merge.heads if merge.steps else conflict.sides:
+        for name in merge.heads if merge.steps and not is_failed_check else conflict.sides:
             # A head that changed nothing holds base's value.
             side = report_side(conflict, name if name in conflict.sides else None, form)
             if merge.steps and "pointer" in side:  # the last merge saw only a copy of the head
                 del side["pointer"]
-                if pointer := _pointer_in(merge.heads[name], conflict.place, indices):
+                pointer = _pointer_in(merge.heads[name], conflict.place, indices)
+                if pointer and not isinstance(conflict, ConflictOfEdits):
                     side["pointer"] = pointer
             heads.append({"id": name, **side})
         # The merge has paid for the path already.
