@@ -77,3 +77,19 @@ def test_no_result_is_broken_in_silence():
     for seed in range(30):
         play(seed, tally)
     assert min(tally[True, check] for check in ("count", "unique", "reference")) >= 2, tally
+
+
+def test_a_built_ancestor_that_is_broken_hides_no_failure():
+    def ports(**added):
+        return [{"id": name, "port": port} for name, port in (dict(a=1, b=2, c=3) | added).items()]
+
+    history = [
+        ({}, ports()),
+        ({"p": 1}, ports(p=4)),
+        ({"q": 1}, ports(q=4)),
+        ({"p": 2, "q": 1}, ports(p=4, q=5, r=6)),
+        ({"p": 1, "q": 2}, ports(p=4, q=5, s=6)),
+    ]
+    versions = [{"id": str(n), "clock": c, "document": d} for n, (c, d) in enumerate(history)]
+    result = reconcile_versions(versions, preset="generic")
+    assert [each["code"] for each in result["warnings"]] == ["check_failed"]

@@ -55,9 +55,8 @@ def merge_heads(plan: Plan, options: Options, budget: Budget) -> Reconciled:
         options = options._replace(whole_sequences=len(heads) > 2 or not base_is_given)
         outcome = merge(base, heads, options, budget)
 
-    had_conflicts = outcome.resolved or any(step.conflicts for step in earlier)
-    if had_conflicts and not (base_is_given or outcome.conflicts):
-        # The last merge had unknown values or mere copies for evidence, so real versions judge.
+    if not (base_is_given or outcome.conflicts):
+        # A built ancestor or a copy may lack what is true of the real versions, so they judge too.
         outcome.breaches = folder.merge(oldest.first.document, heads).check(outcome.value)
     return Reconciled(outcome, heads, earlier, base_is_given)
 
