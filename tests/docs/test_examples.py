@@ -102,9 +102,11 @@ def test_terminal_transcripts(page, server, tmp_path):
         assert shell(command.replace("http://127.0.0.1:8000", server.url), tmp_path) == output
 
 
-def test_the_unknown_base():
-    arguments, result = blocks("docs/reconcile.md", "json")
-    assert call("reconcile_versions", arguments) == json.loads(result)
+def test_the_reconcile_references_examples():
+    texts = blocks("docs/reconcile.md", "json")
+    assert len(texts) == 4
+    for arguments, result in zip(texts[::2], texts[1::2], strict=True):
+        assert call("reconcile_versions", arguments) == json.loads(result)
 
 
 def test_only_the_first_claim_of_a_task_applies():
