@@ -21,7 +21,7 @@ from agent_tools.core.presets import Preset, preset_rules
 from agent_tools.core.report import merge_documents
 from agent_tools.core.values import fingerprint
 from agent_tools.python import Objects
-from agent_tools.python.models.declared import DeclaredRules
+from agent_tools.python.models.declared import DeclaredRules, types_in
 from agent_tools.python.models.objects import Encoder, Original, copied
 from agent_tools.python.models.rebuilding import Rebuilder
 from agent_tools.python.values import refusal, refusals
@@ -79,7 +79,7 @@ def _merge(given: Mapping[str, Any]) -> dict[str, Any]:
     inputs = {source: Original(given[name], as_json[name]) for name, source in _SOURCES.items()}
     call = Call(limits=NO_LIMITS, budget=Budget(NO_LIMITS, len(fingerprint(as_json))))
 
-    model = type(given["base"])
+    model = types_in(type(given["base"]))
     callers, presets = map(rule_paths.start, (arguments.rules, preset_rules(arguments.preset)))
     start = DeclaredRules(model, [*inputs.values()], callers, presets, encoder.classes)
     options = arguments.read(Form(), call)

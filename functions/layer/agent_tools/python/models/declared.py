@@ -4,9 +4,10 @@ A recursive model has no end of paths, and the members of a union can give one p
 So a place's rules are found when the merge gets there, from the types that stand there.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import is_dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
 from types import NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, NotRequired, Required, Union, get_args, get_origin
 
@@ -58,7 +59,7 @@ class DeclaredRules(State):
 
     def __init__(
         self,
-        annotation: Any,
+        allowed: "list[_Type]",
         inputs: Sequence[Original],
         callers: State,
         presets: State,
@@ -68,7 +69,7 @@ class DeclaredRules(State):
         self._inputs, self._classes = inputs, classes
         self._callers, self._presets = callers, presets
         self._first = next((each for each in inputs if each.value is not None), NOTHING)
-        self._type = _type_of(self._first.value, annotation)
+        self._type = _type_of(self._first.value, allowed)
         self.matching = (*callers.matching, *self._type.rules, *presets.matching)
         self.counts = True  # a counter may be declared further in
 
@@ -85,7 +86,7 @@ class DeclaredRules(State):
 
     def enter(self, token: str) -> "DeclaredRules":
         return DeclaredRules(
-            self._type.annotation_of(token),
+            self._type.allowed_at(token),
             self._children.get(token, ()),
             self._callers.enter(token),
             self._presets.enter(token),
@@ -118,21 +119,20 @@ class _Type(NamedTuple):
             return isinstance(value, self.origin)
         return self.origin in type(value).__mro__
 
-    def annotation_of(self, token: str) -> Any:
-        """The annotation of the child that a token names."""
+    def allowed_at(self, token: str) -> "list[_Type]":
+        """The types that the child with this token may have."""
         fields = _fields(self.origin)
         if self.origin is tuple and ... not in self.arguments:
             fields = _by_position(self.arguments)
         if token in fields:
             return fields[token]
         if "0" in fields:  # a sequence has lost track of its position, so it may have any
-            return Union[*fields.values()]
-        return next((each for each in reversed(self.arguments) if each is not ...), Any)
+            return [*chain(*fields.values())]
+        return types_in(next((each for each in reversed(self.arguments) if each is not ...), Any))
 
 
-def _type_of(value: Any, annotation: Any, rules: tuple[Rule, ...] = ()) -> _Type:
+def _type_of(value: Any, allowed: list[_Type], rules: tuple[Rule, ...] = ()) -> _Type:
     """Which of the types that an annotation allows the value has."""
-    allowed = [each for each in _types(annotation) if each.origin is not NoneType] or [_Type(Any)]
     fitting = [each for each in allowed if each.fits(value)][:1] or allowed
     rules += tuple(rule for each in fitting for rule in each.rules)
     kind: type = type(value)
@@ -143,30 +143,33 @@ def _type_of(value: Any, annotation: Any, rules: tuple[Rule, ...] = ()) -> _Type
     return fitting[0]._replace(rules=(*rules, _SET) if isinstance(value, SETS) else rules)
 
 
-def _types(annotation: Any, rules: tuple[Rule, ...] = ()) -> Iterator[_Type]:
+def types_in(annotation: Any, rules: tuple[Rule, ...] = ()) -> list[_Type]:
+    """The types that an annotation allows, once its unions and aliases are spelled out."""
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
-        # The outermost comes first, so that a field can override its alias.
+        # The outermost rule comes first, so that a field can override its alias.
         own = [each._rule for each in reversed(arguments) if isinstance(each, Merge)]
-        yield from _types(arguments[0], (*rules, *own))
-    elif origin in (Union, UnionType, Required, NotRequired, ReadOnly):
-        for argument in arguments:
-            yield from _types(argument, rules)
-    elif hasattr(origin, "__value__"):  # a generic alias of the `type` statement
+        return types_in(arguments[0], (*rules, *own))
+    if origin in (Union, UnionType, Required, NotRequired, ReadOnly):
+        found = [each for part in arguments for each in types_in(part, rules)]
+        return [each for each in found if each.origin is not NoneType] or found
+    if hasattr(origin, "__value__"):  # a generic alias of the `type` statement
         given = dict(zip(origin.__type_params__, arguments, strict=False))
         wanted = tuple(given.get(each, each) for each in origin.__value__.__parameters__)
-        yield from _types(origin.__value__[wanted], rules)
-    elif meaning := getattr(annotation, "__value__", getattr(annotation, "__supertype__", None)):
-        yield from _types(meaning, rules)  # a plain alias, or a NewType
-    else:
-        yield _Type(origin or annotation, arguments, rules)
+        return types_in(origin.__value__[wanted], rules)
+    if meaning := getattr(annotation, "__value__", getattr(annotation, "__supertype__", None)):
+        return types_in(meaning, rules)  # a plain alias, or a NewType
+    return [_Type(origin or annotation, arguments, rules)]
 
 
 @lru_cache(maxsize=1024)
-def _fields(kind: Any) -> Mapping[str, Any]:
-    """The annotations of a model, a dataclass, a TypedDict or a NamedTuple, by token."""
+def _fields(kind: Any) -> Mapping[str, list[_Type]]:
+    """The types of the fields of a model, a dataclass, a TypedDict or a NamedTuple, by token."""
     if hasattr(kind, "__pydantic_fields__"):
-        return {name: each.rebuild_annotation() for name, each in kind.__pydantic_fields__.items()}
+        return {
+            name: types_in(each.rebuild_annotation())
+            for name, each in kind.__pydantic_fields__.items()
+        }
     if not (is_dataclass(kind) or is_typeddict(kind) or hasattr(kind, "_fields")):
         return {}
     try:
@@ -174,8 +177,10 @@ def _fields(kind: Any) -> Mapping[str, Any]:
     except NameError as error:
         message = f"The annotations of {kind.__name__} cannot be read: {error}."
         raise invalid_argument("/base", message) from None
-    return _by_position(hints.values()) if issubclass(kind, tuple) else hints
+    if issubclass(kind, tuple):
+        return _by_position(hints.values())
+    return {name: types_in(hint) for name, hint in hints.items()}
 
 
-def _by_position(annotations: Iterable[Any]) -> dict[str, Any]:
-    return {str(index): each for index, each in enumerate(annotations)}
+def _by_position(annotations: Iterable[Any]) -> dict[str, list[_Type]]:
+    return {str(index): types_in(each) for index, each in enumerate(annotations)}

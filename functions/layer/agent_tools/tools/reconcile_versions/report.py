@@ -121,8 +121,11 @@ def _as_text(plan: Plan, merge: Reconciled, value: Json, call: Call) -> str:
     draft = folded(plan.heads)
     if draft.syntax == "jsonl" and not isinstance(value, list):
         raise invalid_argument("/resolutions/0/value", "JSON Lines is an array. Send an array.")
-    changes: Any = diff(draft.value, value, PLAIN, sys.maxsize, call.budget.diffing)
-    patch = [Operation(each.op, pointers.join(each.tokens), value=each.new) for each in changes]
+    changes = diff(draft.value, value, PLAIN, sys.maxsize, call.budget.diffing)
+    patch = [
+        Operation(op, pointers.join(tokens), value=None if new is ABSENT else new)
+        for op, tokens, _, new, _ in changes
+    ]
     text, notice = patched_text(draft, apply_patch(draft.value, patch, call.budget), call.budget)
     if notice:
         call.warn("comment_conflict", f"{notice}.")
