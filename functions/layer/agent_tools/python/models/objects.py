@@ -66,7 +66,9 @@ class Encoder:
         self._made: list[Json] = []  # holding them keeps their ids from being used again
 
     def json(self, value: Any, path: Steps) -> Any:
-        if type(value) in _IMMUTABLE:  # a short cut for the commonest leaves
+        if type(value) is str:
+            return value
+        if type(value) in _IMMUTABLE:  # these are short cuts for the commonest leaves
             return _leaf(value, path)
         inner = unwrapped(value)
         found = _parts(inner)
@@ -94,7 +96,7 @@ class Encoder:
 
 def name_of(key: Any) -> str:
     """What stands for a dict's key in a path."""
-    json = key if type(key) is str else _as_scalar(key, ("key",))
+    json = _as_scalar(key, ("key",))
     return json if isinstance(json, str) else write_text(json)
 
 
@@ -235,7 +237,7 @@ def _leaf(value: Any, path: Steps) -> Any:
 
 def _as_scalar(value: Any, path: Steps) -> Json:
     """The JSON for a value that merges only as a whole, such as a key or a set's element."""
-    json = Encoder().json(value, path)
+    json = value if type(value) is str else Encoder().json(value, path)
     return write_text(json) if isinstance(json, CONTAINERS) else json
 
 
