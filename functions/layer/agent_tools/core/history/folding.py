@@ -57,7 +57,7 @@ def merge_heads(plan: Plan, options: Options, budget: Budget) -> Reconciled:
 
     if not (base_is_given or outcome.conflicts):
         # A built ancestor or a copy may lack what is true of the real versions, so they judge too.
-        outcome.breaches = folder.merge(oldest.first.document, heads).check(outcome.value)
+        outcome.breaches = folder.merge(oldest.first.document, heads).check(Computed(outcome.value))
     return Reconciled(outcome, heads, earlier, base_is_given)
 
 
