@@ -56,8 +56,8 @@ def reconcile(base, head, clock=lambda size, n: {str(n): 1}, **options):
     return "reconcile_versions", request
 
 
-def diff(source, target):
-    return "diff_json", lambda size: arguments(source=source(size), target=target(size))
+def diff(source, target, **more):
+    return "diff_json", lambda size: arguments(source=source(size), target=target(size), **more)
 
 
 def patch(document, *operations):
@@ -236,6 +236,22 @@ CASES = {
         lambda n: nest(array([*["1.0"] * n, '"7"']), 190, "[0,", "]"),
     ),
     "diff: deep chains, respelled": diff(lambda n: chains(n, "1"), lambda n: chains(n, "1.0")),
+    "diff: deep arrays under a wildcard to ignore": diff(
+        lambda n: array_chains(n, "1"), lambda n: array_chains(n, "2"), ignore='["/**/x"]'
+    ),
+    "patch: strings that are nearly JSON": (
+        "apply_json_patch",
+        lambda n: arguments(
+            document="[{}]", patch=compact([{"op": "replace", "path": "", "value": ["[x"] * n}])
+        ),
+    ),
+    "patch: a failed test of deep arrays": (
+        "apply_json_patch",
+        lambda n: arguments(
+            document=array_chains(n, "1"),
+            patch=f'[{{"op":"test","path":"","value":{array_chains(n, "2")}}}]',
+        ),
+    ),
     "patch: removals from the front": patch(zeros, '{"op":"remove","path":"/0"}'),
     "patch: copies into itself": patch(
         lambda n: zeros(min(n, 1)) + " " * n, '{"op":"copy","from":"","path":"/-"}'

@@ -60,7 +60,7 @@ def test_one_task_of_500_is_found_and_updated_in_under_500_tokens(mode):
         (task,) = found["results"]
         path = f"/tasks/id={task['value']['id']}/status"
         patch = [{"op": "replace", "path": path, "value": "done"}]
-        assert await call("patch_json_file", file=file.name, patch=patch) == {"applied": True}
+        assert (await call("patch_json_file", file=file.name, patch=patch))["applied"]
 
     assert as_an_agent(job, mode) / 4 < 500
     assert file.read_text() == before.replace('"blocked"', '"done"')

@@ -1,9 +1,11 @@
 """The listed schemas, after the conversions that model providers' libraries put them through."""
 
 import json
+import re
 import subprocess
 
 import pytest
+from anthropic import transform_schema
 from google.genai._mcp_utils import mcp_to_gemini_tool
 from jsonschema import Draft202012Validator
 from langchain_core.utils.function_calling import convert_to_openai_tool
@@ -62,6 +64,100 @@ def test_google_genai_reads_the_schema(name):
     assert list(declared.parameters.properties) == list(schema["properties"])
 
 
+def for_gemini(name):
+    [declared] = mcp_to_gemini_tool(Tool.model_validate(listed(name))).function_declarations
+    return declared.parameters.model_dump(mode="json", by_alias=True, exclude_none=True)
+
+
+def for_openai(name):
+    tool = {"name": name, "parameters": listed(name)["inputSchema"]}
+    return convert_to_openai_tool(tool)["function"]["parameters"]
+
+
+def for_claude(name):
+    return transform_schema(listed(name)["inputSchema"])
+
+
+def parts(schema):
+    yield schema
+    inner = [*schema.get("properties", {}).values(), *schema.get("anyOf", ())]
+    inner += [schema[word] for word in ("items", "additionalProperties") if word in schema]
+    for part in inner:
+        if isinstance(part, dict):
+            yield from parts(part)
+
+
+def is_typed(part, convert):
+    """Two converters have a spelling of their own: Gemini's for null, and Claude's for an enum."""
+    is_null = convert is for_gemini and part == {"nullable": True}
+    is_enum = convert is for_claude and "enum" in part
+    return part.get("type") or part.get("anyOf") or is_null or is_enum
+
+
+@pytest.mark.parametrize("convert", [for_gemini, for_openai, strict_schema, for_claude])
+@pytest.mark.parametrize("name", [*TOOL, *FILE_TOOLS])
+def test_what_would_be_sent_is_typed_throughout(name, convert):
+    sent = convert(name)
+    assert list(sent["properties"]) == list(listed(name)["inputSchema"]["properties"])
+    for part in parts(sent):
+        assert is_typed(part, convert), part
+        assert str(part.get("type")).lower() != "array" or part.get("items"), part
+
+
+def test_claudes_strict_mode_allows_no_member_in_a_document_so_it_needs_json_text():
+    sent = Draft202012Validator(for_claude("diff_json"))
+    assert not sent.is_valid({"source": {"a": 1}, "target": {}})
+    as_text = {"source": '{"a": [[1]]}', "target": "{}", "json_text": True}
+    assert sent.is_valid(as_text)
+    assert call("diff_json", as_text)["patch"] == '[{"op":"remove","path":"/a"}]'
+
+
+@pytest.fixture(scope="module")
+def recipe(pytestconfig):
+    """The manual's function that prepares a schema for a strict mode."""
+    page = (pytestconfig.rootpath / "docs/clients.md").read_text()
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", page, re.S)[1], names)
+    return lambda name: names["for_strict_mode"](listed(name)["inputSchema"])
+
+
+def unions(schema):
+    members = [member for part in parts(schema) for member in part.get("properties", {}).values()]
+    return sum("anyOf" in member or isinstance(member.get("type"), list) for member in members)
+
+
+@pytest.mark.parametrize("name", [*TOOL, *FILE_TOOLS])
+def test_the_manuals_recipe_leaves_only_closed_objects_with_members(recipe, name):
+    tool = convert_to_openai_tool({"name": name, "parameters": recipe(name)}, strict=True)
+    for sent in tool["function"]["parameters"], transform_schema(recipe(name)):
+        objects = [part for part in parts(sent) if part.get("type") == "object"]
+        assert all(each["properties"] and not each["additionalProperties"] for each in objects)
+        assert unions(sent) <= 16
+
+
+def test_all_six_tools_have_too_many_unions_for_claudes_strict_mode(recipe):
+    assert sum(unions(recipe(name)) for name in TOOL) > 16
+
+
+@pytest.mark.parametrize("name", TOOL)
+def test_every_example_can_be_sent_by_the_manuals_recipe(recipe, name):
+    schema, example = recipe(name), json.loads(TOOL[name].example)
+    for version in example.get("versions", ()):
+        version["document"] = json.dumps(version["document"])
+    sent = {"json_text": True} if "json_text" in schema["properties"] else {}
+    for argument, value in example.items():
+        is_text = schema["properties"][argument]["description"].startswith("As JSON text")
+        sent[argument] = json.dumps(value) if is_text else value
+    assert Draft202012Validator(transform_schema(schema)).is_valid(sent)
+    result = result_of(ask(MODERN, "tools/call", {"name": name, "arguments": sent}))
+    assert result["structuredContent"].keys() == json.loads(TOOL[name].example_result).keys()
+
+
+def test_claudes_strict_mode_allows_no_clock():
+    sent = Draft202012Validator(for_claude("compare_vector_clocks"))
+    assert not sent.is_valid({"left": {"a": 1}, "right": {}})
+
+
 # Strict mode cannot express an object with free member names, which a clock is.
 @pytest.mark.parametrize(
     "name", sorted(TOOL.keys() - {"compare_vector_clocks", "reconcile_versions"})
@@ -84,9 +180,8 @@ def test_strict_mode_forces_no_side_to_be_dropped():
     assert taken["merged"] == {"n": 2, "a": 1, "b": 2}
 
 
-@pytest.mark.parametrize("argument", ["rules"])
-def test_strict_mode_can_name_a_rule(argument):
-    sides = {"base": [], "left": [1], "right": [2], argument: [{"path": "", "merge": "set"}]}
+def test_strict_mode_can_name_a_rule():
+    sides = {"base": [], "left": [1], "right": [2], "rules": [{"path": "", "merge": "set"}]}
     assert call_strictly("merge_json", sides)["merged"] == [1, 2]
 
 

@@ -1,9 +1,12 @@
 """The tools that `mcp --root` adds."""
 
+import json
 import os
 from pathlib import Path
 
 import pytest
+
+from tests.tools.patch_calls import op
 
 BOARD = '{\n  // Who works on it.\n  "owner": %s,\n  "done": %s\n}\n'
 VERSIONS = {"base": "base.json", "left": "left.json", "right": "right.json"}
@@ -33,7 +36,7 @@ def test_files_are_merged_patched_and_read(call):
     merged = call("merge_json_files", **VERSIONS, output="out.json")
     assert merged == {"clean": True, "conflicts": []}
     assert Path("root/out.json").read_text() == BOARD % ('"coder"', "true")
-    assert call("patch_json_file", file="out.json", patch=CLAIM) == {"applied": True}
+    assert call("patch_json_file", file="out.json", patch=CLAIM)["applied"]
     assert Path("root/out.json").read_text() == BOARD % ('"tester"', "true")
     assert call("read_json_file", file="out.json", pointers=["/owner"]) == {
         "results": [{"pointer": "/owner", "found": True, "value": "tester"}]
@@ -74,9 +77,11 @@ def test_logs_are_arrays_from_their_first_line(call):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("../outside.json", "relative to the root"),
-        ("{folder}/outside.json", "relative to the root"),
-        ("{folder}/root/base.json", "relative to the root"),
+        ("../outside.json", "inside the root"),
+        ("{folder}/outside.json", "outside the root"),
+        ("{folder}/root-too/a.json", "outside the root"),
+        ("{folder}/root/out", "outside the root"),
+        ("{folder}/root/.git/a.json", "into .git"),
         ("out", "outside the root"),
         ("up/outside.json", "outside the root"),
         ("dangling", "outside the root"),
@@ -119,8 +124,73 @@ def test_a_name_that_is_not_a_file_in_the_root_is_refused(call, name, words):
 
 def test_a_link_inside_the_root_and_a_file_named_dash_are_ordinary(call):
     Path("root/-").symlink_to("base.json")
-    assert call("patch_json_file", file="-", patch=CLAIM) == {"applied": True}
+    assert call("patch_json_file", file="-", patch=CLAIM)["applied"]
     assert Path("root/base.json").read_text() == BOARD % ('"tester"', "false")
+
+
+def test_an_absolute_path_inside_the_root_is_taken(call):
+    names = {name: str(Path("root", file).resolve()) for name, file in VERSIONS.items()}
+    output = str(Path("root/out.json").resolve())
+    assert call("merge_json_files", **names, output=output)["clean"]
+    assert call("patch_json_file", file=output, patch=CLAIM)["applied"]
+    (owner,) = call("read_json_file", file=output, pointers=["/owner"])["results"]
+    assert owner["value"] == "tester"
+
+
+def test_a_patch_says_what_went_and_what_came_and_a_dry_run_writes_nothing(call):
+    Path("root/a.json").write_text(json.dumps({"list": [0] * 5_000, "tags": ["a", "b"], "n": 1}))
+    operations = [
+        op("test", "/n", 1),
+        op("replace", "/list", {}),
+        op("remove", "/tags/=b"),
+        op("add", "/tags/-", None),
+        op("copy", "/list/tags", source="/tags"),
+        op("move", "/n", source="/tags/0"),
+    ]
+    before = snapshot()
+    result = call("patch_json_file", file="a.json", patch=operations, dry_run=True)
+    assert result["changes"] == [
+        "/n: unchanged",
+        "/list: replaced an array of 5,000 elements with an object with 0 members",
+        '/tags/1: removed the string "b"',
+        "/tags/1: added null",
+        "/list/tags: copied in an array of 2 elements from /tags",
+        '/n: replaced the number 1 with the string "a" from /tags/0',
+    ]
+    assert call("patch_json_file", file="new.json", patch=[], create=True, dry_run=True)["applied"]
+    assert snapshot() == before
+    assert call("patch_json_file", file="a.json", patch=operations) == result
+    assert snapshot() != before
+
+
+@pytest.mark.parametrize(
+    ("operation", "advice"),
+    [
+        (op("add", "/tasks", {"id": 2}), "end the path with /-"),
+        (op("add", "/tasks/-", '{"id": 2}'), "Send the value itself"),
+        (op("add", "/tasks/-", {"id": 1}), "choose another id"),
+    ],
+)
+def test_a_slip_is_refused_by_the_tool_and_the_command(call, cli, operation, advice):
+    Path("root/a.json").write_text('{"tasks": [{"id": 1}]}')
+    Path("edit").write_text(json.dumps([operation]))
+    before = snapshot()
+    assert advice in call("patch_json_file", file="a.json", patch=[operation])["error"]["message"]
+    status, _, err = cli("patch", "root/a.json", "edit", "-o", "root/a.json")
+    assert (status, advice in err) == (2, True)
+    assert snapshot() == before
+    status, out, _ = cli("patch", "root/a.json", "edit")
+    assert (status, advice in json.loads(out)["warnings"][0]["message"]) == (0, True)
+
+
+@pytest.mark.parametrize("content", [b"", b" \n", b"\xef\xbb\xbf"])
+def test_with_create_an_empty_file_counts_as_missing(call, content):
+    Path("root/a.json").write_bytes(content)
+    assert "error" in call("patch_json_file", file="a.json", patch=[op("add", "/a", 1)])
+    assert call("patch_json_file", file="a.json", patch=[op("add", "/a", 1)], create=True)[
+        "applied"
+    ]
+    assert Path("root/a.json").read_text("utf-8-sig") == '{"a": 1}\n'
 
 
 def test_syntax_overrides_the_name(call):
@@ -152,8 +222,8 @@ def test_syntax_overrides_the_name(call):
 def test_create_starts_a_missing_file_and_patches_one_that_exists(
     call, name, syntax, paths, expected
 ):
-    def patch(op, path, **options):
-        operation = {"op": op, "path": path, "value": 1}
+    def patch(kind, path, **options):
+        operation = op(kind, path, 1)
         return call("patch_json_file", file=name, patch=[operation], syntax=syntax, **options)
 
     before = snapshot()
@@ -169,3 +239,24 @@ def test_lines_under_another_name_are_told_of_syntax(call, text, is_told):
     Path("root/a.json").write_text(text)
     error = call("read_json_file", file="a.json", outline=True)["error"]
     assert (error["code"], "syntax jsonl" in error["message"]) == ("invalid_json", is_told)
+
+
+def test_files_that_repeat_a_key_are_merged_by_lines(call):
+    text = '{\n  "//": "%s",\n  "a": 0,\n  "//": "two",\n  "b": %d\n}\n'
+    for name, edit in {"base": ("one", 0), "left": ("ONE", 0), "right": ("one", 1)}.items():
+        Path(f"root/{name}.json").write_text(text % edit)
+    result = call("merge_json_files", **VERSIONS, output="out.json")
+    assert (result["clean"], result["warnings"][0]["code"]) == (True, "duplicate_key")
+    assert Path("root/out.json").read_text() == text % ("ONE", 1)
+
+    Path("root/right.json").write_text(text % ("1", 1))
+    before = snapshot()
+    (conflict,) = call("merge_json_files", **VERSIONS, output="out.json")["conflicts"]
+    assert ("its lines conflict" in conflict["hint"], snapshot()) == (True, before)
+
+
+def test_a_new_output_is_as_private_as_its_inputs(call):
+    for name in VERSIONS.values():
+        Path("root", name).chmod(0o600)
+    assert call("merge_json_files", **VERSIONS, output="out.json")["clean"]
+    assert Path("root/out.json").stat().st_mode & 0o777 == 0o600

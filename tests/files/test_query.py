@@ -48,6 +48,29 @@ def test_the_first_hundred_are_given_and_all_are_counted(ask):
     assert ask("$.nothing") == {"results": [], "total": 0}
 
 
+@pytest.mark.parametrize(
+    ("test", "indices"),
+    [
+        ("== 12345678901234567.88", [0]),
+        ("> 12345678901234567.88", [1, 4]),
+        ("== 0e0", [2]),
+        ("== -0", [2]),
+        ("== 1.0e-1", [3]),
+        ("== 10e399", [4]),
+        ("> 1e999999999", []),
+    ],
+)
+def test_numbers_are_compared_exactly(ask, test, indices):
+    result = ask(f"$[?@ {test}]", "[12345678901234567.88, 12345678901234567.89, 0, 0.1, 1e400]")
+    assert [found["pointer"] for found in result["results"]] == [f"/{index}" for index in indices]
+
+
+def test_a_number_that_no_decimal_holds_is_refused(ask):
+    huge = "1e" + "9" * 30
+    assert "exponent is too large" in problem(ask("$[0]", f"[{huge}]"))
+    assert "cannot use this number" in problem(ask(f"$[?@ == {huge}]"))
+
+
 def test_matches_may_be_outlined(ask):
     assert ask("$[-1]", "[1, []]", outline=True)["results"] == [
         {"pointer": "/1", "found": True, "outline": "array of 0"}

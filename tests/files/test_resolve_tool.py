@@ -1,5 +1,6 @@
 """resolve_git_conflicts. What it shares with `resolve` is tested with that command."""
 
+import contextlib
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from tests.support.repositories import (
     DISPUTED,
     NEIGHBOURS,
     branches,
+    git,
     indented,
     isolate_git,
     stopped_merge,
@@ -67,3 +69,41 @@ def test_it_says_when_there_is_nothing_to_do(resolve):
     branches({"root/a.json": NEIGHBOURS})
     assert resolve() == {"files": [], "hint": "No JSON file is unmerged."}
     assert "is not an unmerged file" in resolve(file="a.json")["error"]["message"]
+
+
+@pytest.mark.parametrize(("side", "value"), [("ours", 1), ("theirs", 3)])
+@pytest.mark.parametrize("by", ["prefer", "take"])
+def test_it_takes_gits_names_for_the_sides(resolve, by, side, value):
+    stopped_merge({"root/a.json": DISPUTED})
+    choice = {"prefer": side} if by == "prefer" else {"resolutions": [{"path": "/a", "take": side}]}
+    assert resolve(file="a.json", **choice)["clean"]
+    assert Path("root/a.json").read_text() == indented(a=value, b=2)
+
+
+def test_only_force_writes_over_an_edit(resolve):
+    stopped_merge({"root/a.json": NEIGHBOURS})
+    Path("root/a.json").write_text("mine")
+    assert 'pass "force": true' in resolve(file="a.json")["error"]["message"]
+    assert Path("root/a.json").read_text() == "mine"
+    assert resolve(file="a.json", force=True)["clean"]
+    assert Path("root/a.json").read_text() == BOTH_EDITS
+
+
+def test_it_lists_the_linked_work_trees_under_the_root_and_no_others(resolve):
+    branches({"a.json": NEIGHBOURS, "notes.txt": ("0\n", "1\n", "2\n")})
+    for tree in "root/.worktrees/a2", "elsewhere":
+        git("worktree", "add", "--detach", tree, "main")
+        git("-C", tree, "merge", "topic", status=1)
+    listed = resolve()
+    assert listed["files"] == [{"file": ".worktrees/a2/a.json", "clean": True, "conflicts": []}]
+    assert listed["hint"] == 'These unmerged files are not JSON: ".worktrees/a2/notes.txt".'
+    assert resolve(file=".worktrees/a2/a.json")["clean"]
+    assert Path("root/.worktrees/a2/a.json").read_text() == BOTH_EDITS
+
+
+def test_the_repository_is_found_from_the_file(resolve):
+    Path("root/clone").mkdir()
+    with contextlib.chdir("root/clone"):
+        stopped_merge({"a.json": NEIGHBOURS})
+    assert resolve(file=str(Path("root/clone/a.json").resolve()))["clean"]
+    assert Path("root/clone/a.json").read_text() == BOTH_EDITS

@@ -127,3 +127,10 @@ def test_a_patch_cannot_build_a_document_that_is_too_deep():
     )
     nest = [op("add", "/b", {}), op("move", "/b/a", source="/a"), op("move", "/a", source="/b")]
     assert refusal("apply_json_patch", document={"a": 0}, patch=nest * 333)["code"] == "too_deep"
+
+
+def test_a_failed_test_of_a_value_that_the_patch_made_too_deep_is_refused():
+    deep = json.loads("[" * 199 + "]" * 199)
+    growing = [op("add", "/0" * (199 * n + 1), deep) for n in range(6)]
+    arguments = {"document": [0, 1], "patch": [*growing, op("test", "", [2, 3])]}
+    assert refusal("apply_json_patch", arguments)["code"] == "too_deep"

@@ -182,3 +182,10 @@ def test_modern_faults_are_reported_in_order():
     assert first_fault() == (400, -32020)
     headers["Mcp-Method"] = "unknown"
     assert first_fault() == (404, -32601)
+
+
+@pytest.mark.parametrize("method", ["initialize", "tools/list"])
+def test_a_version_older_than_any_supported_is_told_which_are(method):
+    reply = ask("2024-11-05", method, {"protocolVersion": "2024-11-05"})
+    assert status_and_code(reply) == (400, -32022)
+    assert error_of(reply)["data"] == {"supported": [MODERN, *LEGACY], "requested": "2024-11-05"}

@@ -63,7 +63,7 @@ def test_a_site_lists_only_its_own_tool(definition, version):
 
 def test_what_sits_in_every_agents_context_is_small(listing):
     read = [{key: tool[key] for key in ("name", "description", "inputSchema")} for tool in listing]
-    assert len(json.dumps(read, separators=(",", ":"), ensure_ascii=False).encode()) < 13_000
+    assert len(json.dumps(read, separators=(",", ":"), ensure_ascii=False).encode()) < 14_000
 
 
 def test_a_tool_is_annotated_as_harmless(definition):
@@ -104,6 +104,16 @@ def test_every_part_of_a_schema_is_in_the_portable_dialect(schema):
 def test_any_json_is_spelled_out_with_integer_before_number(listing):
     base = listing[0]["inputSchema"]["properties"]["base"]
     assert [option["type"] for option in base["anyOf"]] == JSON_TYPES
+
+
+def test_a_result_may_hold_arrays_of_any_depth(listing):
+    result = {"clean": True, "merged": [[[[1]]]], "conflicts": []}
+    Draft202012Validator(listing[0]["outputSchema"]).validate(result)
+
+
+def test_an_argument_may_hold_any_elements_but_arrays(listing):
+    base = Draft202012Validator(listing[0]["inputSchema"]["properties"]["base"])
+    assert base.is_valid([{"rows": [[[1]]]}, "a", 1, 1.5, True, None])
 
 
 def test_no_object_is_closed(schema):

@@ -175,6 +175,12 @@ _COMMANDS = [
             _switch("--by-id", "compare and name arrays' elements by their ids, like /tasks/id=7"),
             _switch("--include-old", "show the value that each remove and replace takes away"),
             _switch("--ignore-order", "count arrays that hold the same elements as equal"),
+            _flag(
+                "--ignore",
+                help="leave PATH out of the comparison, like '/tasks/*/updatedAt'; may be repeated",
+                action="append",
+                metavar="PATH",
+            ),
             add_syntax_flag,
         ],
     ),

@@ -1,13 +1,16 @@
 """The JSON Patch (RFC 6902) that turns one value into another, found in bounded work."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Final, Literal, NamedTuple, TypeAlias, cast
 
 from agent_tools.core import costs
+from agent_tools.core.errors import invalid_argument
 from agent_tools.core.ids import Ids, usual_ids, write_id_token
 from agent_tools.core.limits import Effort
+from agent_tools.core.merge import rule_paths
+from agent_tools.core.merge.rule import Rule
 from agent_tools.core.subsequence import Gap, find_anchors, find_gaps
 from agent_tools.core.values import (
     ABSENT,
@@ -22,10 +25,16 @@ from agent_tools.core.values import (
 
 Tokens: TypeAlias = tuple[str, ...]
 
+_STEPS_FOR_A_COPY = 6
+
 
 class DiffOptions(NamedTuple):
     by_id: bool = False
     ignore_order: bool = False
+    ignore: Sequence[str] = ()
+    """Pointers, with the wildcards of rules, to the values that are not compared."""
+    on_missing_ids: Callable[[Tokens], object] = lambda tokens: None
+    """With `by_id`, it is told of each changed array of objects that is compared by position."""
 
 
 PLAIN: Final = DiffOptions()
@@ -52,17 +61,49 @@ def diff(
     source: Json, target: Json, options: DiffOptions, most_changes: int, effort: Effort
 ) -> list[Change]:
     """A container that needs over `most_changes` is replaced whole."""
-    return _Differ(options, most_changes, effort).changes(source, target, (), SHORTCUTS)
+    ignored = rule_paths.start([Rule(path, "unchecked") for path in options.ignore])
+    differ = _Differ(options, most_changes, effort)
+    old, new = differ.without(ignored, source), differ.without(ignored, target)
+    originals = differ.originals
+    return [
+        # A value that comes or goes is given whole, with the parts that were not compared.
+        Change(op, tokens, originals.get(id(went), went), originals.get(id(came), came), start)
+        for op, tokens, went, came, start in differ.changes(old, new, (), SHORTCUTS)
+    ]
 
 
 class _Differ:
     def __init__(self, options: DiffOptions, most_changes: int, effort: Effort) -> None:
+        self.originals: dict[int, Json] = {}
+        """For each copy that `without` made, by its `id()`, the value that it stands for."""
         self._options = options
         self._most_changes = most_changes
         self._effort = effort
         self._hashes: dict[int, int] = {}
         self._identity = lru_cache(maxsize=4096, typed=True)(identity)
         """For scalars, since large arrays repeat their numbers, and each is slow to normalise."""
+
+    def without(self, ignored: rule_paths.State, value: Json) -> Json:
+        """The value without the parts that are ignored."""
+        copy: Json
+        if ignored.has("unchecked"):
+            copy = {}  # an ignored element keeps its place, so that the others keep their indices
+        elif not ignored or not isinstance(value, CONTAINERS):
+            return value
+        elif not self._effort.affords(_STEPS_FOR_A_COPY):
+            raise invalid_argument("/ignore", "Its wildcards reach too many objects and arrays.")
+        elif isinstance(value, dict):
+            copy = {
+                name: self.without(inner, member)
+                for name, member in value.items()
+                if not (inner := ignored.enter(name)).has("unchecked")
+            }
+        elif ignored.enter("-").has("unchecked"):  # a wildcard, which ignores every element
+            copy = []
+        else:
+            copy = [self.without(ignored.enter(str(i)), each) for i, each in enumerate(value)]
+        self.originals[id(copy)] = value
+        return copy
 
     def changes(
         self, old: MaybeJson, new: MaybeJson, tokens: Tokens, shortcuts: int
@@ -73,10 +114,13 @@ class _Differ:
             return [Change("remove", tokens, old)]
         if shortcuts > 0 and old == new:
             return []
+        lacks_ids = False
         if isinstance(old, dict) and isinstance(new, dict):
             steps = _by_name(old, new)
         elif isinstance(old, list) and isinstance(new, list) and self._looks_inside(old, new):
-            steps = self._element_steps(old, new)
+            ids = usual_ids([old, new]) if self._options.by_id else None
+            lacks_ids = self._options.by_id and not ids and dict in map(type, old)
+            steps = self._element_steps(old, new, ids)
         else:
             return [] if equal(old, new) else [Change("replace", tokens, old, new)]
         changes: list[Change] = []
@@ -90,6 +134,8 @@ class _Differ:
             if len(changes) > self._most_changes:
                 changes = [Change("replace", tokens, old, new)]
                 break
+        if changes and lacks_ids:
+            self._options.on_missing_ids(tokens)
         if changes and isinstance(old, list):
             self._effort.charge(costs.DIFFERING_ARRAY.of())
         return changes
@@ -100,8 +146,8 @@ class _Differ:
             return True
         return self._options.ignore_order and self._hash(old) == self._hash(new)
 
-    def _element_steps(self, old: list[Json], new: list[Json]) -> _Steps:
-        if self._options.by_id and (ids := usual_ids([old, new])):
+    def _element_steps(self, old: list[Json], new: list[Json], ids: Ids | None) -> _Steps:
+        if ids:
             return _by_id(old, new, ids, self._options.ignore_order)
         if len(old) == len(new) == 1:
             return iter([("0", old[0], new[0])])

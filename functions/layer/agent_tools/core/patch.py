@@ -5,9 +5,9 @@ from functools import cache
 from typing import Literal, NamedTuple, TypeAlias, cast
 
 from agent_tools.core.diff import PLAIN, diff
-from agent_tools.core.errors import MAX_MESSAGE
+from agent_tools.core.ids import read_id_token
 from agent_tools.core.limits import MAX_DEPTH, Budget, Effort, too_deep
-from agent_tools.core.phrases import clip, describe
+from agent_tools.core.phrases import describe
 from agent_tools.core.pointers import (
     IdIndex,
     Keys,
@@ -19,7 +19,7 @@ from agent_tools.core.pointers import (
     split,
     value_at,
 )
-from agent_tools.core.text.writing import write
+from agent_tools.core.text.writing import write, write_text
 from agent_tools.core.values import (
     ABSENT,
     Json,
@@ -44,6 +44,7 @@ class Operation(NamedTuple):
     path: str
     source: str = ""
     value: Json = None
+    """For a remove, any value but null is the one that the target must equal."""
 
 
 class Edit(NamedTuple):
@@ -62,13 +63,15 @@ class Patched(NamedTuple):
     document: Json
     edits: list[Edit]
     """One for each operation. A test, or a move that went nowhere, counts as a test."""
+    originals: dict[int, Json]
+    """For each container that the patch changed, by its `id()`, the container as it first was."""
 
 
 class PatchError(Exception):
     def __init__(self, code: PatchCode, message: str, operation_index: int) -> None:
         super().__init__(code)
         self.code = code
-        self.message = clip(message, MAX_MESSAGE)
+        self.message = message
         self.operation_index = operation_index
 
 
@@ -86,7 +89,7 @@ def apply_patch(
             note = _SHIFTED if has_shifted and error.code == "index_out_of_range" else ""
             raise editor.failure(error.code, error.message + note) from None
     _check_depth(editor.document)
-    return Patched(editor.document, edits)
+    return Patched(editor.document, edits, editor.originals)
 
 
 def _check_depth(value: Json) -> None:
@@ -113,6 +116,7 @@ class _Editor:
     def __init__(self, document: Json, budget: Budget, create_parents: bool) -> None:
         self.document = document
         self.edits: list[Edit] = []
+        self.originals: dict[int, Json] = {}
         self._budget = budget
         self._create_parents = create_parents
         self._ids = IdIndex(budget.effort)
@@ -133,6 +137,9 @@ class _Editor:
                 return Edit("replace", keys, [], operation.value, self._set(keys, operation.value))
             case "remove":
                 keys = self._locate(path)
+                # A client's strict mode sends null for each member that it has no use for.
+                if operation.value not in (None, ABSENT):
+                    self._expect(path, keys, operation.value, is_removal=True)
                 return Edit("remove", keys, [], old=self._remove(keys))
             case "copy":
                 source = self._locate(split(operation.source))
@@ -142,7 +149,8 @@ class _Editor:
             case "move":
                 return self._move(split(operation.source), path)
             case "test":
-                return self._test(path, operation.value)
+                self._expect(path, keys := self._locate(path), operation.value)
+                return Edit("test", keys, [])
 
     def _locate(self, path: list[str], adding: bool = False) -> Keys:
         return locate(self.document, path, self._ids, adding)
@@ -177,13 +185,13 @@ class _Editor:
         except PointerError:
             return False
 
-    def _test(self, path: list[str], expected: Json) -> Edit:
-        keys = self._locate(path)
+    def _expect(self, path: list[str], keys: Keys, wanted: Json, is_removal: bool = False) -> None:
         found = value_at(self.document, keys)
-        if not equal(found, expected, self._canonical):
-            message = _explain_mismatch(path, found, expected, self._budget.diffing)
-            raise self.failure("test_failed", message)
-        return Edit("test", keys, [])
+        if not equal(found, wanted, self._canonical):
+            _check_depth(found)
+            message = _explain_mismatch(path, found, wanted, self._budget.diffing)
+            advice = _advise_removal(path, found, wanted) if is_removal else ""
+            raise self.failure("test_failed", message + advice)
 
     def _add(self, keys: Keys, value: Json) -> MaybeJson:
         """Like `_set` and `_remove`, it returns the value that went."""
@@ -235,6 +243,7 @@ class _Editor:
             return value
         copy = value.copy()
         self._owned[id(copy)] = copy
+        self.originals[id(copy)] = self.originals.get(id(value), value)
         self._ids.hand_over(value, copy)
         return copy
 
@@ -251,6 +260,17 @@ class _Editor:
             del self._owned[id(value)]
             for item in children(value):
                 self._disown(item)
+
+
+def _advise_removal(path: list[str], found: Json, wanted: Json) -> str:
+    """Advice for a caller who took `value` to name the element that is to go."""
+    advice = ". To remove one scalar from an array, end the path with the token =VALUE"
+    if not isinstance(found, list) or isinstance(wanted, dict | list):
+        return advice
+    token = f"={write_text(wanted)}"
+    if isinstance(wanted, str) and read_id_token(f"={wanted}")[1] == wanted:
+        token = f"={wanted}"  # the string needs no quotes
+    return f"{advice}: {name_place([*path, token])}"
 
 
 def _explain_mismatch(path: list[str], found: Json, expected: Json, effort: Effort) -> str:

@@ -49,17 +49,17 @@ class _Place(NamedTuple):
         return _Place(self.depth + 1, rank, ranks, tokens, values, holders)
 
 
-def outline(value: Json, effort: Effort) -> str:
-    """It spends one step on each value that it looks at."""
+def outline(value: Json, effort: Effort, length: int = MAX_OUTLINE) -> str:
+    """The first line, and as many more as fit in `length`. Each value looked at costs a step."""
     lines: dict[tuple[int, ...], str] = {}
-    room = MAX_OUTLINE - len(_CUT)
+    room = min(length, MAX_OUTLINE) - len(_CUT)
     waiting = [_Place(0, 0, (), (), [value], 0)]
     while waiting:
         place = heappop(waiting)
         line, children = _survey(place)
         effort.spend(sum(len(child.values) for child in children))
         room -= len(line) + 1
-        if room <= 0:
+        if room <= 0 and lines:
             return "\n".join([*(lines[ranks] for ranks in sorted(lines)), _CUT])
         lines[place.ranks] = line
         for child in children:

@@ -11,7 +11,7 @@ from agent_tools.core.errors import MAX_DETAILS, MAX_MESSAGE, ErrorCode, invalid
 from agent_tools.core.limits import MAX_DEPTH, MAX_REQUEST_BYTES, SERVICE_LIMITS
 from agent_tools.core.text.reading import read_text
 from agent_tools.pages.deployment import Auth, Deployment
-from agent_tools.tools.compare_vector_clocks import CLOCK_SCHEMA
+from agent_tools.tools.shared.arguments import CLOCK_SCHEMA
 from agent_tools.tools.shared.schemas import Schema, with_any_json_unspelled
 from agent_tools.tools.shared.tool import Tool
 from agent_tools.transport.mcp.listing import definition

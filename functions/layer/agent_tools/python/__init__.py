@@ -41,6 +41,7 @@ class DiffOptions(TextOptions, total=False):
     by_id: bool | None
     include_old: bool | None
     ignore_order: bool | None
+    ignore: Sequence[str] | None
 
 
 class PatchOptions(TextOptions, total=False):

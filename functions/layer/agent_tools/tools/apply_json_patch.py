@@ -1,13 +1,16 @@
 """The tool apply_json_patch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import islice
 from typing import Annotated, NotRequired, TypeAlias, get_args
 
 from pydantic import Field, WithJsonSchema
 from typing_extensions import TypedDict
 
-from agent_tools.core.errors import MAX_MESSAGE, invalid_argument
-from agent_tools.core.limits import SERVICE_LIMITS, Budget, OutOfEffortError
+from agent_tools.core.errors import MAX_DETAILS, MAX_MESSAGE, invalid_argument
+from agent_tools.core.limits import SERVICE_LIMITS, OutOfEffortError
+from agent_tools.core.merge import rule_paths
+from agent_tools.core.merge.entry import Options
 from agent_tools.core.patch import Op, Operation, PatchCode, Patched, PatchError, apply_patch
 from agent_tools.core.phrases import clip, describe
 from agent_tools.core.render.patched import patched_text
@@ -20,8 +23,9 @@ from agent_tools.tools.shared.arguments import (
 )
 from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form, SyntaxArgument
+from agent_tools.tools.shared.patch_review import find_slips, new_schema_errors
 from agent_tools.tools.shared.patches import read_patch
-from agent_tools.tools.shared.schemas import ANY_JSON
+from agent_tools.tools.shared.schemas import any_json
 from agent_tools.tools.shared.tool import Tool
 
 _OPERATION_SCHEMA = {
@@ -30,17 +34,20 @@ _OPERATION_SCHEMA = {
         "op": {"type": "string", "enum": list(get_args(Op))},
         "path": {"type": "string"},
         "from": {"type": "string"},
-        "value": ANY_JSON,
+        "value": any_json(levels=2),
     },
     "required": ["op", "path"],
 }
-OPERATIONS_SCHEMA = {
-    "type": "array",
-    "items": _OPERATION_SCHEMA,
-    "maxItems": SERVICE_LIMITS.operations,
-}
-_PATCH_SCHEMA = {"anyOf": [OPERATIONS_SCHEMA, {"type": "string"}]}
+_OPERATIONS = {"type": "array", "items": _OPERATION_SCHEMA, "maxItems": SERVICE_LIMITS.operations}
 
+PatchArgument: TypeAlias = Annotated[
+    Document,
+    WithJsonSchema({"anyOf": [_OPERATIONS, {"type": "string"}]}),
+    Field(
+        description='Operations, like [{"op":"add","path":"/items/-","value":1}], or their JSON '
+        "text. move and copy take from."
+    ),
+]
 CreateParents: TypeAlias = Annotated[
     bool, Field(description="An add makes the missing objects on its way.")
 ]
@@ -48,10 +55,7 @@ CreateParents: TypeAlias = Annotated[
 
 class PatchArguments(Arguments):
     document: Document = Field(description="The JSON value to edit.")
-    patch: Annotated[Document, WithJsonSchema(_PATCH_SCHEMA)] = Field(
-        description='Operations, like [{"op":"add","path":"/items/-","value":1}]. move and copy '
-        "take from instead of value. A string only with json_text."
-    )
+    patch: PatchArgument
     create_parents: CreateParents = False
     json_text: JsonText = False
     syntax: SyntaxArgument = None
@@ -71,60 +75,69 @@ class PatchResult(Result):
 
 def run(arguments: PatchArguments, call: Call) -> PatchResult:
     form = Form.of(arguments.json_text, arguments.syntax)
-    document = form.read(arguments.document, "/document", call)
+    value, text = form.read(arguments.document, "/document", call)
     operations = read_patch(arguments.patch, "patch", form, call)
-    if arguments.syntax and document.text:
-        result = patch_text(document.text, operations, call.budget, arguments.create_parents)
-    else:
-        result = _patch(
-            document.value,
-            operations,
-            call.budget,
-            arguments.create_parents,
-            write=lambda patched: form.write(patched.document),
-        )
-    return result
+    if text and text.duplicate_keys and not arguments.syntax:
+        advice = 'Pass "syntax": "json", which keeps the text as it is.'
+        raise invalid_argument("/document", f"{text.duplicates_notice()}. {advice}")
+    try:
+        patched = apply_and_review(value, operations, arguments.create_parents, call, Options())
+    except PatchError as error:
+        return as_failure(error)
+    if text and arguments.syntax:
+        return {"applied": True, "document": as_text(text, patched, call)}
+    return {"applied": True, "document": form.write(patched.document)}
 
 
-def patch_text(
-    document: Parsed, operations: Sequence[Operation], budget: Budget, create_parents: bool
-) -> PatchResult:
-    """The result's document is text, in the layout of the given one."""
-
-    def write(patched: Patched) -> str:
-        if document.syntax == "jsonl" and not isinstance(patched.document, list):
-            made = describe(patched.document)
-            message = f"It makes the document {made}, but JSON Lines is an array."
-            raise invalid_argument("/patch", message)
-        try:
-            return patched_text(document, patched, budget).text
-        except OutOfEffortError:
-            message = "It reaches into too many objects and arrays to keep the layout. Split it."
-            raise invalid_argument("/patch", message) from None
-
-    return _patch(document.value, operations, budget, create_parents, write)
-
-
-def _patch(
+def apply_and_review(
     document: Json,
     operations: Sequence[Operation],
-    budget: Budget,
     create_parents: bool,
-    write: Callable[[Patched], object],
-) -> PatchResult:
+    call: Call,
+    project: Options,
+    refuse_slips: bool = False,
+) -> Patched:
+    """Raises PatchError if an operation fails.
+
+    `project` has the rules and the schema that the project's file gives the document. A new error
+    against that schema is always refused. A likely slip is a warning, unless slips are refused.
+    """
     try:
-        patched = apply_patch(document, operations, budget, create_parents)
+        patched = apply_patch(document, operations, call.budget, create_parents)
     except PatchError as error:
         is_add = operations[error.operation_index].op == "add"
-        lacks_parent = is_add and error.code == "missing_key" and not create_parents
-        advice = ". With create_parents, an add makes what is missing" if lacks_parent else ""
-        failure: PatchFailure = {
-            "code": error.code,
-            "message": clip(error.message + advice, MAX_MESSAGE),
-            "operation_index": error.operation_index,
-        }
-        return {"applied": False, "error": failure}
-    return {"applied": True, "document": write(patched)}
+        if is_add and error.code == "missing_key" and not create_parents:
+            error.message += ". With create_parents, an add makes what is missing"
+        raise
+    for message in new_schema_errors(document, patched.document, project.validate):
+        raise invalid_argument("/patch", message)
+    slips = find_slips(document, patched, rule_paths.start(project.rules))
+    for code, message in islice(slips, MAX_DETAILS):
+        if refuse_slips:
+            raise invalid_argument("/patch", message)
+        call.warn(code, message)
+    return patched
+
+
+def as_failure(error: PatchError) -> PatchResult:
+    message = clip(error.message, MAX_MESSAGE)
+    failure = PatchFailure(code=error.code, message=message, operation_index=error.operation_index)
+    return {"applied": False, "error": failure}
+
+
+def as_text(document: Parsed, patched: Patched, call: Call) -> str:
+    """The patched document, in the layout that it had."""
+    if document.syntax == "jsonl" and not isinstance(patched.document, list):
+        message = f"It makes the document {describe(patched.document)}, but JSON Lines is an array."
+        raise invalid_argument("/patch", message)
+    try:
+        text, comment_notice = patched_text(document, patched, call.budget)
+    except OutOfEffortError:
+        message = "It reaches into too many objects and arrays to keep the layout. Split it."
+        raise invalid_argument("/patch", message) from None
+    if comment_notice:
+        call.warn("comment_conflict", f"{comment_notice}.")
+    return text
 
 
 TOOL = Tool(
@@ -135,17 +148,19 @@ TOOL = Tool(
         "Edit a JSON document with a JSON Patch (RFC 6902), all or nothing. If applied is true, "
         "use document; if not, error names the operation that failed. Start with a test "
         "operation to edit only if a value is still what you expect. Indices shift, so name "
-        "an element by a member: /tasks/id=7/done."
+        "an element by a member, /tasks/id=7/done, or by its value, /tags/=old."
     ),
     notes=(
         "The operations are add, remove, replace, move, copy and test. They run in order, each on "
         "the result of the one before.",
         "If one fails, none is applied, and the error gives its index and what it found.",
-        "In an array, id=7 means the one element whose id is 7, wherever it stands. With "
-        "create_parents, an add makes the objects that are missing on its way.",
-        "A test compares by value: 1 equals 1.0, but not true.",
+        "In an array, id=7 means the one element whose id is 7, wherever it stands, and "
+        "=old means the one string old. With create_parents, an add makes "
+        "the objects that are missing on its way.",
+        "A test compares by value: 1 equals 1.0, but not true. A remove that has a value fails "
+        "unless its target equals that value.",
         "What the patch does not touch keeps its member order and the spelling of its numbers. "
-        "With syntax, it keeps every byte, and a comment moves or goes with its member.",
+        "With syntax, it keeps every byte, and a removal takes only its own lines' comments.",
         "The standard: https://www.rfc-editor.org/rfc/rfc6902",
     ),
     example="""{

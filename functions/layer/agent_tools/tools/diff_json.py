@@ -1,15 +1,27 @@
 """The tool diff_json."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from agent_tools.core import pointers
 from agent_tools.core.diff import DiffOptions
-from agent_tools.tools.shared.arguments import Arguments, Document, JsonText
+from agent_tools.core.ids import USUAL_IDS
+from agent_tools.tools.shared.arguments import Arguments, AtMost, Document, JsonText
 from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form, SyntaxArgument, warn_of_file_names
 from agent_tools.tools.shared.patches import DiffOperation, find_patch, write_patch
 from agent_tools.tools.shared.tool import Tool
+
+
+def _checked_pointer(pointer: str) -> str:
+    try:
+        pointers.split(pointer)
+    except pointers.PointerError as error:
+        raise ValueError(f"{error.message}.") from None
+    return pointer
 
 
 class DiffArguments(Arguments):
@@ -20,6 +32,9 @@ class DiffArguments(Arguments):
     )
     include_old: bool = Field(False, description="Show each value that goes, as old.")
     ignore_order: bool = Field(False, description="Ignore the order of arrays.")
+    ignore: Annotated[list[Annotated[str, AfterValidator(_checked_pointer)]], AtMost("rules")] = (
+        Field([], description="Pointers not to compare; * is any token, ** any depth.")
+    )
     json_text: JsonText = False
     syntax: SyntaxArgument = None
 
@@ -29,11 +44,18 @@ class DiffResult(Result):
     patch: Annotated[list[DiffOperation] | str, Field(description="A string with json_text.")]
 
 
+def _warn_of_ids(call: Call, tokens: Sequence[str]) -> None:
+    problem = f"has no unique id ({', '.join(USUAL_IDS)}), so its elements are named by index"
+    call.warn("no_evident_id", f"{pointers.name_place(tokens)} {problem}.")
+
+
 def run(arguments: DiffArguments, call: Call) -> DiffResult:
     form = Form.of(arguments.json_text, arguments.syntax)
     source = form.read(arguments.source, "/source", call)
     target = form.read(arguments.target, "/target", call)
-    options = DiffOptions(arguments.by_id, arguments.ignore_order)
+    options = DiffOptions(
+        arguments.by_id, arguments.ignore_order, arguments.ignore, partial(_warn_of_ids, call)
+    )
     patch = find_patch(source.value, target.value, call, options, arguments.include_old)
     warn_of_file_names(call, source.value, target.value)
     return {"equal": not patch, "patch": write_patch(patch, form)}
@@ -55,6 +77,7 @@ TOOL = Tool(
         "would need over 1,000 operations is replaced whole.",
         "With by_id, elements that have an id are matched and named by it, and a reorder is a "
         "move. include_old shows what goes, and ignore_order disregards the order of arrays.",
+        "ignore lists the paths that are not compared, such as /tasks/*/updatedAt.",
         "A patch does not carry member order, and fits only the source it was made from. If the "
         "document may have changed since, merge instead.",
         "The standard: https://www.rfc-editor.org/rfc/rfc6902",

@@ -93,9 +93,11 @@ TOOL = Tool(
     title="Three-way JSON merge",
     description=(
         "Merge two edited versions of a JSON document, given the base they started from. Objects "
-        "merge member by member; an array is one value unless you pass preset generic or rules. "
-        "If clean is true, use merged. If not, repeat the call with each conflict's suggested_rule "
-        "or with resolutions; preview lacks the conflicting edits. Nothing is stored."
+        "merge by member; an array is one value unless you pass preset generic or rules. Those "
+        "also turn on checks: edits that together break a reference, count, unique value, shape "
+        "or order are a conflict of kind invalid. If clean is true, use merged. If not, repeat "
+        "the call with a rule that a conflict offers or suggests, or with resolutions; preview "
+        "lacks the conflicting edits."
     ),
     notes=(
         "Where only one side changed something, that change is taken. Where both made the same "
@@ -108,7 +110,9 @@ TOOL = Tool(
         "preset generic. Where a rule is safe and would help, the conflict suggests it.",
         "Member order and the spelling of numbers are kept. With json_text or syntax, so are "
         "the layout and the comments.",
-        "A clean merge means that no edits collided, not that they make sense together.",
+        "With a preset or rules, the result is also checked: what was true of base and of both "
+        "sides must still be true. Edits that together leave a dangling reference, a stale count "
+        "or a repeated id are a conflict. Without either, a failed check is only a warning.",
         "No file is changed, nothing is stored, and no task or lock is claimed for anyone.",
     ),
     example="""{

@@ -71,7 +71,7 @@ TOOL = Tool(
     description=(
         "Read values from a JSON document by JSON Pointer (RFC 6901). Gives one result per "
         "pointer: found with its value (which may be null), or an error that says what is there "
-        "instead. No wildcards or expressions."
+        "instead. No wildcards."
     ),
     notes=(
         'The pointer "" is the whole document. Inside a key, write ~ as ~0 and / as ~1. The URL '

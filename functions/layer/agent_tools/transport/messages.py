@@ -27,8 +27,8 @@ STATUS: Final[dict[ErrorCode, int]] = {
 REPLY_ROOM: Final = SERVICE_LIMITS.reply_bytes - 200
 """What Lambda's reply may hold besides its status and headers."""
 
-# More than any wrapping of a document, so that only `Call.read` judges one near the limit.
-_MAX_BODY_DEPTH = MAX_DEPTH + 10
+# More than any wrapping of a document, so that only `Form.read` judges one near the limit.
+MAX_BODY_DEPTH: Final = MAX_DEPTH + 10
 
 
 class Request(NamedTuple):
@@ -58,7 +58,7 @@ def read_body(body: bytes) -> Parsed:
             f"The request body is over the limit of {MAX_REQUEST_BYTES:,} bytes. Send a smaller "
             "part of the document, or use the agent-tools command line on the files.",
         )
-    return read_bytes(body, "The request body", _MAX_BODY_DEPTH)
+    return read_bytes(body, "The request body", MAX_BODY_DEPTH)
 
 
 def escaped_size(body: bytes) -> int:

@@ -3,13 +3,15 @@
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
-from agent_tools.cli.printing import notify
+from agent_tools.cli.printing import notify, show
 from agent_tools.core.errors import ToolError
 from agent_tools.core.limits import NO_LIMITS
+from agent_tools.core.patch import PatchError
 from agent_tools.core.text.reading import Parsed
-from agent_tools.core.text.writing import write
+from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import Json
 from agent_tools.files import FileError
 from agent_tools.files.reading import (
@@ -17,19 +19,21 @@ from agent_tools.files.reading import (
     parse_files,
     read_files,
 )
-from agent_tools.files.writing import rewriting, write_file
+from agent_tools.files.tools.patch import project_options
+from agent_tools.files.writing import rewriting
 from agent_tools.tools import (
-    apply_json_patch,
     compare_vector_clocks,
     diff_json,
     reconcile_versions,
     resolve_json_pointers,
 )
+from agent_tools.tools.apply_json_patch import PatchResult, apply_and_review, as_failure, as_text
 from agent_tools.tools.shared.call import Call
 from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.patches import LEVELS_AROUND_VALUES, read_patch
 from agent_tools.tools.shared.tool import Tool
 
+_DIFF_FLAGS = ("by_id", "include_old", "ignore_order", "ignore")
 _LEVELS_AROUND_VERSIONS = 3  # the arguments, their list, and the version
 
 
@@ -47,7 +51,7 @@ def clocks(options: Namespace) -> int:
 
 def diff(options: Namespace) -> int:
     source, target = parse_files(read_files(options.source, options.target), options.syntax)
-    flags = {name: getattr(options, name) for name in ("by_id", "include_old", "ignore_order")}
+    flags = {name: getattr(options, name) for name in _DIFF_FLAGS}
     result = _run(diff_json.TOOL, {"source": source, "target": target}, **flags)
     return 0 if result["equal"] else 1
 
@@ -59,28 +63,30 @@ def patch(options: Namespace) -> int:
         given = patch_file.parse("jsonc", LEVELS_AROUND_VALUES + 1)
         if isinstance(given.value, dict) and given.value.keys() >= {"equal", "patch"}:
             given = given._replace(value=given.value["patch"])  # as `diff` prints it
-        if options.output is None:
-            files = {"document": document, "patch": given}
-            result = _run(apply_json_patch.TOOL, files, create_parents=options.create_parents)
-            return 0 if result["applied"] else 1
-
         call = Call(document, given, limits=NO_LIMITS)
-        with _naming_files({"/patch": given}):
-            operations = read_patch(given.value, "patch", Form(), call)
-            patched = apply_json_patch.patch_text(
-                document, operations, call.budget, options.create_parents
-            )
-        if patched["applied"]:
-            write_output(file.encoding.encode(patched["document"]))
-    for warning in call.warnings.values():
-        notify(warning["message"])
-    if failure := patched.get("error"):
-        notify(
-            "operation {operation_index} failed, so nothing was written: {message}".format_map(
-                failure
-            )
-        )
-    return 1 if failure else 0
+        # Standard input has no name, so it is known by the name of the output.
+        project = project_options(Path(output if options.file == STANDARD_STREAM else options.file))
+        writes = options.output is not None
+        try:
+            with _naming_files({"/patch": given}):
+                steps = read_patch(given.value, "patch", Form(), call)
+                patched = apply_and_review(
+                    document.value, steps, options.create_parents, call, project, writes
+                )
+                if writes:
+                    write_output(file.encoding.encode(as_text(document, patched, call)))
+            result = PatchResult(applied=True, document=patched.document)
+        except PatchError as error:
+            result = as_failure(error)
+            if writes:
+                cause = error.message
+                notify(f"operation {error.operation_index} failed, so nothing was written: {cause}")
+    if writes:
+        for warning in call.warnings.values():
+            notify(warning["message"])
+    else:
+        show(write_text(call.finish(result)))
+    return 0 if result["applied"] else 1
 
 
 def reconcile(options: Namespace) -> int:
@@ -102,7 +108,7 @@ def _print_result(
 ) -> dict[str, Any]:
     with _naming_files(origins):
         result = tool.call(arguments, Call(*origins.values(), limits=NO_LIMITS))
-    write_file(STANDARD_STREAM, write(result) + b"\n")
+    show(write_text(result))
     return result
 
 

@@ -1,4 +1,6 @@
-"""JSON Pointer (RFC 6901). Beyond the standard, a token like `id=7` names an element by a member.
+"""JSON Pointer (RFC 6901), with two more ways to name an element of an array.
+
+The token `id=7` names the one object whose member `id` is 7, and `=old` the one string "old".
 
 `locate` is the one function that gives tokens their meaning. Reading, patching and the layout of a
 patched text all follow the keys that it finds.
@@ -8,7 +10,6 @@ from collections.abc import MutableMapping, Sequence
 from typing import cast
 
 from agent_tools.core.ids import read_id_token
-from agent_tools.core.pointers import dead_ends
 from agent_tools.core.pointers.id_index import IdIndex as IdIndex
 from agent_tools.core.pointers.syntax import INDEX
 from agent_tools.core.pointers.syntax import Key as Key
@@ -40,7 +41,10 @@ def locate(
         may_be_new = adding and position == len(tokens) - 1
         key = _key_in(value, token, may_be_new, ids)
         if key is None:
-            code, problem = dead_ends.explain(value, tokens[position:], ids)
+            # The git driver, which starts once for each file, seldom needs this module.
+            from agent_tools.core.pointers.dead_ends import explain
+
+            code, problem = explain(value, tokens[position:], ids)
             raise PointerError(code, position, f"{name_place(tokens[:position])} {problem}", keys)
         keys.append(key)
         if not may_be_new:

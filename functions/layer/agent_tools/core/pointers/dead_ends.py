@@ -36,7 +36,7 @@ def explain(value: Json, tokens: Sequence[str], ids: IdIndex | None) -> tuple[Po
         return "append_position", f'{size}; "-" is the place after the last one'
     if ids and "=" in token:
         return "invalid_index", _no_single_match(value, tokens, ids)
-    problem = f"{quote(token)} is not an index such as 0 or 12, nor a match such as id=7"
+    problem = f"{quote(token)} is not an index such as 0 or 12, nor a match such as id=7 or =VALUE"
     return "invalid_index", f"is {describe(value)}; {problem}{_advise_steps(token)}"
 
 
@@ -44,9 +44,9 @@ def _no_single_match(array: list[Json], tokens: Sequence[str], ids: IdIndex) -> 
     """`tokens` starts with the one that should name an element."""
     member, value = read_id_token(tokens[0])
     column = ids.column(array, member)
-    wanted = f"whose {quote(member)} is {describe(value)}"
+    wanted = f"whose {quote(member) if member else 'value'} is {describe(value)}"
     if matches := column.count(value):
-        advice = f"the first at index {column.first(value)}; use an index, or another member"
+        advice = f"the first at index {column.first(value)}; use an index instead"
         return f"has {matches:,} elements {wanted}, {advice}"
     if tokens[0].startswith("keys=["):
         return "cannot be searched by keys; use the side's pointer"

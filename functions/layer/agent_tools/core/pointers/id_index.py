@@ -1,4 +1,4 @@
-"""Finding elements by a member's value, without reading the array again for each pointer."""
+"""Finding elements by their ids, without reading the array again for each pointer."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable
@@ -13,7 +13,10 @@ _IDS_SAMPLED = 200  # one call can miss 10,000 times in a huge array
 
 
 class Column:
-    """What each element of one array holds under one member."""
+    """The id of each element of one array: what the element holds under one member.
+
+    If the member's name is empty, as in the token `=VALUE`, a scalar is its own id.
+    """
 
     def __init__(
         self, array: list[Json], member: str, canonical: Callable[[Number], Number], effort: Effort
@@ -64,7 +67,9 @@ class Column:
         return key
 
     def _id_of(self, element: Json) -> Hashable:
-        return self._key(element.get(self._member, ABSENT)) if isinstance(element, dict) else ABSENT
+        if isinstance(element, dict):
+            return self._key(element.get(self._member, ABSENT))
+        return ABSENT if self._member else self._key(element)
 
     def _key(self, value: MaybeJson) -> Hashable:
         if isinstance(value, Number):
@@ -73,7 +78,7 @@ class Column:
 
 
 class IdIndex:
-    """The columns that one call has asked for. Whoever changes an array must update its own."""
+    """The columns that one call has asked for. Code that changes an array updates its columns."""
 
     def __init__(self, effort: Effort) -> None:
         self._effort = effort
@@ -88,10 +93,11 @@ class IdIndex:
         return columns[member]
 
     def columns(self, value: Json) -> list[Column]:
-        """Those made so far for a value, which has none unless it is an array."""
+        """The columns made so far for a value. Only an array has any."""
         return [*self._arrays[id(value)][1].values()] if id(value) in self._arrays else []
 
     def hand_over(self, value: Json, copy: Json) -> None:
+        """Gives a value's columns to the copy that takes its place."""
         if id(value) in self._arrays:
             self._arrays[id(copy)] = copy, self._arrays.pop(id(value))[1]
 

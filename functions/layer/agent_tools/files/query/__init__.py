@@ -22,11 +22,11 @@ _BYTES_FOR_ANOTHER_SECOND = 3_000_000
 _WORKER = (sys.executable, "-P", "-m", f"{__name__}.worker")
 
 
-def find(query: str, document: Json) -> tuple[list[str], int]:
-    """The pointers of the first MOST_MATCHES matches, and how many matches there are in all."""
+def find(query: str, document: Json, offset: int) -> tuple[list[str], int]:
+    """The pointers of up to MOST_MATCHES matches from `offset` on, and how many there are."""
     text = write(document)
     seconds = _SECONDS + len(text) // _BYTES_FOR_ANOTHER_SECOND
-    job = write({"query": query, "most": MOST_MATCHES, "seconds": seconds})
+    job = write({"query": query, "page": [offset, offset + MOST_MATCHES], "seconds": seconds})
     try:
         worker = subprocess.run(
             _WORKER, input=job + b"\n" + text, capture_output=True, timeout=seconds, check=True

@@ -7,15 +7,15 @@ wherever it would give a wrong answer in silence.
 import faulthandler
 import gc
 import json
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from decimal import Decimal
-from itertools import islice
+from decimal import Decimal, InvalidOperation
 from typing import Any, BinaryIO, cast
 
 from jsonpath import JSONPath, JSONPathEnvironment, JSONPathError, JSONPathMatch, NodeList, Parser
-from jsonpath.filter import BaseExpression, IntegerLiteral, RelativeFilterQuery
+from jsonpath.filter import BaseExpression, FloatLiteral, RelativeFilterQuery
 from jsonpath.function_extensions import Match, Search
 from jsonpath.function_extensions._pattern import AbstractRegexFilterFunction
 from jsonpath.segments import JSONPathSegment
@@ -35,7 +35,7 @@ _EXAMPLE = "A query is RFC 9535, like $.tasks[?@.status=='open'].id."
 def main() -> None:
     job = json.loads(sys.stdin.buffer.readline())
     _limit_this_process(job["seconds"])
-    print(reply(job["query"], sys.stdin.buffer, job["most"]))
+    print(reply(job["query"], sys.stdin.buffer, range(*job["page"])))
 
 
 def _limit_this_process(seconds: int) -> None:
@@ -48,13 +48,18 @@ def _limit_this_process(seconds: int) -> None:
     gc.disable()
 
 
-def reply(query: str, document: BinaryIO, most: int) -> str:
+def reply(query: str, document: BinaryIO, page: range) -> str:
     try:
-        matches = select(query, json.load(document))
-        places = [match.parts for match in islice(matches, most)]
-        return json.dumps({"places": places, "total": len(places) + sum(1 for _ in matches)})
+        matches = select(query, json.load(document, parse_float=Decimal))
+        places, total = [], 0
+        for total, match in enumerate(matches, 1):
+            if total - 1 in page:
+                places.append(match.parts)
+        return json.dumps({"places": places, "total": total})
     except (MemoryError, RecursionError, OverflowError):
         problem = "It nests too deeply, or takes too much memory. Make it simpler."
+    except InvalidOperation:
+        problem = "The file has a number whose exponent is too large for a query. Use pointers."
     except JSONPathError as error:
         problem = f"{_place(error, query)}{clip(str(error.message), 200)}. {_EXAMPLE}"
     return json.dumps({"problem": problem})
@@ -118,7 +123,7 @@ class _Parser(Parser):
     def parse(self, stream: TokenStream) -> Iterator[JSONPathSegment]:
         try:
             yield from super().parse(stream)
-        except (ValueError, OverflowError):  # such as from int("1e2")
+        except (ValueError, ArithmeticError):  # such as from int("1e2")
             raise JSONPathError("it cannot use this number", token=stream.current()) from None
 
     def parse_slice(self, stream: TokenStream) -> SliceSelector:
@@ -130,11 +135,14 @@ class _Parser(Parser):
     def parse_relative_query(self, stream: TokenStream) -> BaseExpression:
         return _RelativeQuery(cast(RelativeFilterQuery, super().parse_relative_query(stream)).path)
 
-    def parse_integer_literal(self, stream: TokenStream) -> BaseExpression:
-        """Not by way of a float, which would turn a long id into its neighbour."""
-        spelling = stream.current().value
-        super().parse_integer_literal(stream)
-        return IntegerLiteral(value=int(Decimal(spelling)))
+    def parse_float_literal(self, stream: TokenStream) -> BaseExpression:
+        """A float would round a long number to its neighbour, so every literal is a Decimal."""
+        token = stream.next()
+        if re.match("-?0[0-9]", token.value):
+            raise JSONPathError("a number has no leading zero", token=token)
+        return FloatLiteral(value=cast(float, Decimal(token.value)))
+
+    parse_integer_literal = parse_float_literal
 
 
 class _RefusingBadPatterns(AbstractRegexFilterFunction):

@@ -1,13 +1,14 @@
 """The tool merge_json_files."""
 
+from collections.abc import Sequence
 from functools import partial
-from typing import Annotated, NotRequired
+from typing import Annotated, Any, Final, NotRequired
 
 from pydantic import Field
 
-from agent_tools.core.errors import invalid_argument
-from agent_tools.core.report import merge_documents
-from agent_tools.files.reading import encode_like, parse_files
+from agent_tools.core.report import Report
+from agent_tools.files.merging import Merged, merge_files
+from agent_tools.files.rules import Entry, entries_on_disk, options_from
 from agent_tools.files.tools.root import FileSyntax, Root, blaming, budget_for
 from agent_tools.tools.shared.arguments import Arguments
 from agent_tools.tools.shared.call import Call, Result
@@ -18,10 +19,12 @@ from agent_tools.tools.shared.merging import (
     as_result,
     blaming_arguments,
 )
-from agent_tools.tools.shared.options import MergeOptions
+from agent_tools.tools.shared.options import MergeOptions, read_resolutions
 from agent_tools.tools.shared.tool import BaseTool
 
-_VERSIONS = ("base", "left", "right")
+VERSIONS: Final = ("base", "left", "right")
+
+_KIND_IF_MISSING = {"base": "add_add", "left": "delete_edit", "right": "edit_delete"}
 
 
 class _Files(Arguments):
@@ -41,19 +44,48 @@ class MergeResult(Result):
     resolved: NotRequired[Resolved]
 
 
-def _run(root: Root, arguments: MergeArguments, call: Call) -> dict[str, object]:
-    options = arguments.read(Form(), call)
-    with blaming("/output"), root.turn_to_write(arguments.output) as write, blaming_arguments():
-        files = [root.read(getattr(arguments, name), f"/{name}") for name in _VERSIONS]
-        base, left, right = parse_files(files, arguments.syntax)
-        if not base.syntax == left.syntax == right.syntax:
-            raise invalid_argument("", "Only some of the files are JSON Lines. Pass syntax.")
-        sides = {"left": left, "right": right}
-        report = merge_documents(base, sides, options, budget_for(files), "text if clean")
-        result = as_result(report, Form(), call, include_preview=False)
-        if report.text is not None:
-            write(encode_like(files, report.text))
-    return {name: value for name, value in result.items() if name != "merged"}
+def _run(root: Root, arguments: MergeArguments, call: Call) -> dict[str, Any]:
+    inputs = {name: getattr(arguments, name) for name in VERSIONS}
+    with blaming("/output"), root.turn_to_write(arguments.output, [*inputs.values()]) as write:
+        files = [root.read(file, f"/{name}") for name, file in inputs.items()]
+        with blaming(""), blaming_arguments():
+            # An entry of the project's file counts if it is for any of the four files.
+            entries = [*map(Entry, arguments.rules), Entry(preset=arguments.preset)]
+            for name in *inputs.values(), arguments.output:
+                entries += entries_on_disk(str(root.locate(name)), root.folder)
+            options = options_from(entries)._replace(
+                resolutions=read_resolutions(arguments.resolutions, Form(), call),
+                prefer=arguments.prefer,
+            )
+            merged = merge_files(files, options, arguments.syntax, budget_for(files))
+        result = describe(merged.report, call) if merged.report else describe_lines(merged, call)
+        if merged.clean:
+            write(merged.data)
+    return result
+
+
+def describe(report: Report, call: Call) -> dict[str, Any]:
+    """The result of merge_json, without its documents."""
+    result: dict[str, Any] = {**as_result(report, Form(), call, include_preview=False)}
+    del result["merged"]
+    return result
+
+
+def describe_lines(merged: Merged, call: Call) -> dict[str, Any]:
+    """The result for files that repeat a key, and so were merged by lines."""
+    call.warn("duplicate_key", f"{'; '.join(merged.notices)}.")
+    conflict = whole_file_conflict("its lines conflict, so remove the repeated key or pass prefer")
+    return {"clean": merged.clean, "conflicts": [] if merged.clean else [conflict]}
+
+
+def whole_file_conflict(obstacle: str, missing: Sequence[str] = ()) -> dict[str, object]:
+    """A conflict that is not between values. `missing` names the versions that lack the file."""
+    return {
+        "path": "",
+        "kind": _KIND_IF_MISSING[missing[0]] if missing else "edit_edit",
+        **{name: {"present": name not in missing} for name in VERSIONS},
+        "hint": f"No resolution settles this: {obstacle}.",
+    }
 
 
 def tool(root: Root) -> BaseTool[MergeArguments]:
@@ -62,9 +94,9 @@ def tool(root: Root) -> BaseTool[MergeArguments]:
         title="Merge JSON files",
         description=(
             "Merge two edited JSON files, given the base they started from, keeping layout "
-            "and comments. Names are relative to the root folder. output is written only if "
-            "clean is true. If not, repeat the call with each conflict's suggested_rule or "
-            "with resolutions."
+            "and comments. The rules in the project's .agent-tools.json apply. output is written "
+            "only if clean is true. If not, repeat the call with a rule that a conflict offers "
+            "or suggests, or with resolutions."
         ),
         arguments=MergeArguments,
         result=MergeResult,

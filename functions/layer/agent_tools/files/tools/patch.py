@@ -1,59 +1,81 @@
 """The tool patch_json_file."""
 
+from collections.abc import Mapping
 from functools import partial
+from pathlib import Path
 from typing import Annotated, NotRequired
 
-from pydantic import Field, WithJsonSchema
+from pydantic import Field
 
+from agent_tools.core.merge.entry import Options
+from agent_tools.core.patch import PatchError
 from agent_tools.files import FileError
 from agent_tools.files.reading import File, is_named_as_lines, parse_files
+from agent_tools.files.rules import PROJECT_FILE, entries_on_disk, options_from
 from agent_tools.files.tools.root import FileName, FileSyntax, Root, blaming, budget_for
 from agent_tools.tools import apply_json_patch
-from agent_tools.tools.shared.arguments import Arguments, Document
+from agent_tools.tools.shared.arguments import Arguments
 from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form
+from agent_tools.tools.shared.patch_review import describe_edit
 from agent_tools.tools.shared.patches import read_patch
 from agent_tools.tools.shared.tool import BaseTool
 
 
 class PatchArguments(Arguments):
     file: FileName
-    patch: Annotated[Document, WithJsonSchema(apply_json_patch.OPERATIONS_SCHEMA)] = Field(
-        description='Operations, like [{"op":"add","path":"/items/-","value":1}].'
-    )
+    patch: apply_json_patch.PatchArgument
     create_parents: apply_json_patch.CreateParents = False
-    create: bool = Field(False, description="A missing file counts as {}, or as no lines.")
+    create: bool = Field(False, description="A missing or empty file counts as {}, or as no lines.")
+    dry_run: bool = Field(False, description="Write nothing, and only say what would change.")
     syntax: FileSyntax = None
 
 
 class PatchResult(Result):
     applied: Annotated[bool, Field(description="If false, the file is as it was: see error.")]
+    changes: NotRequired[Annotated[list[str], Field(description="What each operation did.")]]
     error: NotRequired[apply_json_patch.PatchFailure]
 
 
-def _run(root: Root, arguments: PatchArguments, call: Call) -> dict[str, object]:
-    # Form("json") lets a patch be text too, which is how some clients send an array.
-    operations = read_patch(arguments.patch, "patch", Form("json"), call)
+def _run(root: Root, arguments: PatchArguments, call: Call) -> Mapping[str, object]:
+    operations = read_patch(arguments.patch, "patch", Form(), call)
     with blaming("/file"), root.turn_to_write(arguments.file) as write:
         file = _read_or_start(root, arguments)
-        document = parse_files([file], arguments.syntax)[0]
-        result = apply_json_patch.patch_text(
-            document, operations, budget_for([file]), arguments.create_parents
-        )
-        if result["applied"]:
-            write(file.encoding.encode(result.pop("document")))
-    call.warn_of_repeated_keys(document)
-    return {**result}
+        (document,) = parse_files([file], arguments.syntax)
+        call.warn_of_repeated_keys(document)
+        call.budget = budget_for([file])
+        project = project_options(root.locate(arguments.file), root.folder)
+        try:
+            patched = apply_json_patch.apply_and_review(
+                document.value,
+                operations,
+                arguments.create_parents,
+                call,
+                project,
+                refuse_slips=True,
+            )
+        except PatchError as error:
+            return apply_json_patch.as_failure(error)
+        text = apply_json_patch.as_text(document, patched, call)
+        if not arguments.dry_run:
+            write(file.encoding.encode(text))
+    return {"applied": True, "changes": [*map(describe_edit, patched.edits)]}
+
+
+def project_options(path: Path, ceiling: Path | None = None) -> Options:
+    """A file's rules and schema. The project's file has none, so that a patch can mend it."""
+    return options_from([] if path.name == PROJECT_FILE else entries_on_disk(str(path), ceiling))
 
 
 def _read_or_start(root: Root, arguments: PatchArguments) -> File:
     name, syntax = arguments.file, arguments.syntax
-    if root.locate(name).exists():
-        return root.read(name)
-    if not arguments.create:
+    if arguments.create:
+        file = root.read(name) if root.locate(name).exists() else File(name, b"")
+        is_lines = syntax == "jsonl" if syntax else is_named_as_lines(name)
+        return file if is_lines or file.text().strip() else File(name, file.encoding.encode("{}\n"))
+    if not root.locate(name).exists():
         raise FileError(f'cannot read {name}: No such file. To make it, pass "create": true')
-    is_lines = syntax == "jsonl" if syntax else is_named_as_lines(name)
-    return File(name, b"" if is_lines else b"{}\n")
+    return root.read(name)
 
 
 def tool(root: Root) -> BaseTool[PatchArguments]:
@@ -63,8 +85,9 @@ def tool(root: Root) -> BaseTool[PatchArguments]:
         description=(
             "Edit a JSON file in place with a JSON Patch (RFC 6902), all or nothing. Its "
             "layout and comments are kept. Start with a test operation to edit only if a "
-            "value is still what you expect. Name an element by a member: /tasks/id=7/done. "
-            "A .jsonl file is an array of its lines."
+            "value is still what you expect. Name an element by a member, /tasks/id=7/done, or "
+            "by its value, /tags/=old. To append, end the path with /-. Check changes, which says "
+            "what went and what came. A .jsonl file is an array of its lines."
         ),
         arguments=PatchArguments,
         result=PatchResult,

@@ -2,38 +2,50 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from agent_tools.core.errors import invalid_argument
-from agent_tools.core.phrases import quote
-from agent_tools.files.git import Repository, Unmerged
+from agent_tools.core.phrases import quote, quote_some
+from agent_tools.files.git import Repository
 from agent_tools.files.merging import DriverOptions
 from agent_tools.files.resolving import EDITED, NOTHING_UNMERGED, Attempt, Resolver, for_the_driver
 from agent_tools.files.rules import Entry, preset_entries
+from agent_tools.files.tools.merge import VERSIONS, describe, whole_file_conflict
 from agent_tools.files.tools.root import Root, blaming
+from agent_tools.tools.shared.arguments import AtMost
 from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.merging import (
     MergeConflict,
     Resolved,
-    as_result,
     blaming_arguments,
 )
-from agent_tools.tools.shared.options import MergeOptions, read_resolutions
+from agent_tools.tools.shared.options import ResolutionArgument, RuleOptions, read_resolutions
 from agent_tools.tools.shared.tool import BaseTool
 
-_KIND_IF_MISSING = {
-    "base": "add_add",
-    "left": "delete_edit",
-    "right": "edit_delete",
-    None: "edit_edit",
-}
+_SIDES = {"ours": "left", "theirs": "right"}
+_Side: TypeAlias = Literal["left", "right", "ours", "theirs"]
+_Take: TypeAlias = Literal[_Side, "base", "delete", "both"]
+_AS_LEFT_OR_RIGHT = AfterValidator(lambda word: _SIDES.get(word, word))
 
 
-class ResolveArguments(MergeOptions):
-    file: str | None = Field(None, description="The one to write, relative to the root folder.")
+class GitResolution(ResolutionArgument):
+    take: Annotated[_Take | None, _AS_LEFT_OR_RIGHT] = None  # type: ignore[assignment]
+
+
+class ResolveArguments(RuleOptions):
+    file: str | None = Field(None, description="The one to write: a path inside the root folder.")
+    resolutions: Annotated[list[GitResolution], AtMost("resolutions")] = Field(
+        [], description="Each has a conflict's path, and take or a new value."
+    )
+    prefer: Annotated[_Side | None, _AS_LEFT_OR_RIGHT] = Field(
+        None, description="Settles the remaining conflicts, dropping the other side's edit."
+    )
+    force: bool = Field(
+        False, description="Write the file even if it was edited since git stopped."
+    )
 
 
 class _Remarks(Result, total=False):
@@ -54,39 +66,54 @@ class ResolveResult(_Remarks, total=False):
 
 
 def _run(root: Root, arguments: ResolveArguments, call: Call) -> dict[str, Any]:
-    if arguments.resolutions and arguments.file is None:
-        raise invalid_argument("/file", "Missing. Name the file that the resolutions are for.")
-    resolutions = read_resolutions(arguments.resolutions, Form(), call)
+    name = arguments.file
     options = DriverOptions(
         entries=[
             *map(Entry, arguments.rules),
-            *preset_entries(arguments.preset, is_for_one_file=arguments.file is not None),
+            *preset_entries(arguments.preset, is_for_one_file=name is not None),
         ],
         sides=("left", "right"),
         prefer=arguments.prefer,
-        resolutions=resolutions,
+        resolutions=read_resolutions(arguments.resolutions, Form(), call),
     )
-    with blaming("" if arguments.file is None else "/file"), blaming_arguments():
-        repository = Repository(root.folder)
-        if arguments.file is None:
-            return _list(root, repository, options, call)
-        root.locate(arguments.file)
-        file = repository.unmerged_at(root.folder / arguments.file, arguments.file)
-        attempt = Resolver(repository, options).resolve(file, arguments.file)
+    if name is None:
+        if arguments.resolutions:
+            raise invalid_argument("/file", "Missing. Name the file that the resolutions are for.")
+        with blaming(""):
+            return _list(root, options, call)
+    with blaming("/file"), blaming_arguments():
+        repository = Repository(root.locate(name))
+        file = repository.unmerged_at(root.folder / name, name)
+        attempt = Resolver(repository, options).resolve(file, name, arguments.force)
     if attempt.state == "edited":
-        raise invalid_argument("/file", f"{quote(arguments.file)} is kept: {EDITED}.")
+        advice = 'To replace it, pass "force": true.'
+        raise invalid_argument("/file", f"{quote(name)} is kept: {EDITED}. {advice}")
     return _describe(attempt, call)
 
 
-def _list(root: Root, repository: Repository, options: DriverOptions, call: Call) -> dict[str, Any]:
-    files = for_the_driver(repository, repository.unmerged())
-    named = {name: file for file in files if (name := root.name_of(repository.top / file.path))}
-    resolver = Resolver(repository, options)
-    return listing({name: resolver.attempt(file, name) for name, file in named.items()}, call)
+def _list(root: Root, options: DriverOptions, call: Call) -> dict[str, Any]:
+    """Lists what is unmerged under the root, in its own work tree and in the linked ones."""
+    own = Repository(root.folder)
+    linked = [top for top in own.work_trees() if root.folder in top.parents]
+    attempts, others = {}, []
+    for repository in own, *map(Repository, linked):
+        unmerged = repository.unmerged()
+        names = {
+            file: name for file in unmerged if (name := root.name_of(repository.top / file.path))
+        }
+        if names:
+            resolver = Resolver(repository, options)
+            for file in for_the_driver(repository, [*names]):
+                attempts[names[file]] = resolver.attempt(file, names[file])
+            others += [name for name in names.values() if name not in attempts]
+    result = listing(attempts, call)
+    if others:
+        result["hint"] = f"These unmerged files are not JSON: {quote_some(others, 20)}."
+    return result
 
 
 def listing(attempts: Mapping[str, Attempt], call: Call) -> dict[str, Any]:
-    """`resolve --json` prints this too."""
+    """The result without `file`, which `resolve --json` prints too."""
     files = [
         Call().finish({"file": name, **_describe(attempt, call)})
         for name, attempt in attempts.items()
@@ -97,29 +124,18 @@ def listing(attempts: Mapping[str, Attempt], call: Call) -> dict[str, Any]:
 def _describe(attempt: Attempt, call: Call) -> dict[str, Any]:
     result: dict[str, Any] = {"clean": attempt.clean, "conflicts": []}
     if attempt.report:
-        result |= as_result(attempt.report, Form(), call, include_preview=False)
-        result["clean"] = attempt.clean
-        del result["merged"]
+        result = describe(attempt.report, call) | {"clean": attempt.clean}
     if attempt.obstacle:
-        result["conflicts"] = [_whole_file(attempt.file, attempt.obstacle)]
+        missing = [
+            name for name, stage in zip(VERSIONS, attempt.file[1:], strict=True) if not stage
+        ]
+        result["conflicts"] = [whole_file_conflict(attempt.obstacle, missing)]
     hints = [] if attempt.report else [*attempt.notices]
     if attempt.state == "edited":
         hints.append(EDITED)
     if hints:
         result["hint"] = f"About this file: {'; '.join(hints)}."
     return result
-
-
-def _whole_file(file: Unmerged, obstacle: str) -> dict[str, object]:
-    """A conflict that is not between values, so it shows none."""
-    stages = {"base": file.base, "left": file.ours, "right": file.theirs}
-    missing = next((name for name, stage in stages.items() if stage is None), None)
-    return {
-        "path": "",
-        "kind": _KIND_IF_MISSING[missing],
-        **{name: {"present": stage is not None} for name, stage in stages.items()},
-        "hint": f"No resolution settles this: {obstacle}.",
-    }
 
 
 def tool(root: Root) -> BaseTool[ResolveArguments]:
@@ -129,8 +145,9 @@ def tool(root: Root) -> BaseTool[ResolveArguments]:
         description=(
             "When a git merge, rebase, cherry-pick or stash pop stops on JSON files, use this "
             "and leave the markers alone. Without file, it lists each unmerged file's real "
-            "conflicts, and writes nothing. Then call it for each file, with any resolutions: "
-            "the file is written if clean is true, and is ready for git add. left is git's ours."
+            "conflicts, in linked work trees too, and writes nothing. Then call it for each file, "
+            "with any rules or resolutions: the file is written if clean is true, and is ready "
+            "for git add. left is git's ours, and right is theirs."
         ),
         arguments=ResolveArguments,
         result=ResolveResult,

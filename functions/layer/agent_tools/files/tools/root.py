@@ -18,7 +18,7 @@ from agent_tools.files.writing import Write, turn_to_write
 
 
 class Root:
-    """Its methods take a name inside the folder, and raise FileError for any other."""
+    """Its methods take a relative or absolute name, and refuse one outside the folder."""
 
     def __init__(self, folder: str) -> None:
         if not os.path.isdir(folder):  # noqa: PTH112 - a Path would take "" for "."
@@ -30,7 +30,7 @@ class Root:
             return read_file(str(self.locate(name)), shown=name)
 
     def name_of(self, path: Path) -> str | None:
-        """None for a path that may not be used."""
+        """The name that a model would use for a path, or None if it may not use that path."""
         try:
             name = path.relative_to(self.folder).as_posix()
             self.locate(name)
@@ -38,14 +38,15 @@ class Root:
             return None
         return name
 
-    def turn_to_write(self, name: str) -> AbstractContextManager[Write]:
-        return turn_to_write(str(self.locate(name)), shown=name)
+    def turn_to_write(self, name: str, inputs: Sequence[str] = ()) -> AbstractContextManager[Write]:
+        """A new file is as private as the `inputs` that it is made from."""
+        return turn_to_write(str(self.locate(name)), name, [f"{self.folder / n}" for n in inputs])
 
     def locate(self, name: str) -> Path:
         """Where a name leads, once its links are followed."""
         given = PurePath(name)
-        if given.anchor or ".." in given.parts:
-            raise FileError(f'{quote(name)} must be relative to the root folder, without ".."')
+        if ".." in given.parts:
+            raise FileError(f'{quote(name)} must lie inside the root folder, without ".."')
         try:
             path = Path(os.path.realpath(self.folder / given))
             if any(step.is_symlink() for step in (path, *path.parents)):
@@ -61,7 +62,7 @@ class Root:
         return path
 
 
-FileName: TypeAlias = Annotated[str, Field(description="Relative to the root folder.")]
+FileName: TypeAlias = Annotated[str, Field(description="A path inside the root folder.")]
 FileSyntax: TypeAlias = Annotated[
     Syntax | None, Field(description="Overrides the file's name; jsonl is a value a line.")
 ]
@@ -75,6 +76,7 @@ def budget_for(files: Sequence[File]) -> Budget:
 
 @contextmanager
 def blaming(argument: str) -> Iterator[None]:
+    """Turns a FileError into an error that points at this argument."""
     try:
         yield
     except FileError as error:

@@ -19,9 +19,9 @@ from agent_tools.core.history.planning import (
 from agent_tools.core.limits import OutOfEffortError
 from agent_tools.core.merge.entry import Options
 from agent_tools.core.values import ABSENT
-from agent_tools.tools.compare_vector_clocks import ClockResult, warn_of_large_counters
 from agent_tools.tools.reconcile_versions.arguments import ReconcileArguments
 from agent_tools.tools.reconcile_versions.report import MergeFields, report_merge
+from agent_tools.tools.shared.arguments import ClockResult, warn_of_large_counters
 from agent_tools.tools.shared.call import Call
 from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.merging import blaming_arguments

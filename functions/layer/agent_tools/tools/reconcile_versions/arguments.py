@@ -12,10 +12,10 @@ from agent_tools.core.errors import invalid_argument
 from agent_tools.core.merge.settling import Resolution, Take
 from agent_tools.core.phrases import describe, quote, quote_some
 from agent_tools.core.values import ABSENT
-from agent_tools.tools.compare_vector_clocks import ClockArgument
 from agent_tools.tools.shared.arguments import (
     Arguments,
     AtMost,
+    ClockArgument,
     Document,
     JsonText,
 )

@@ -1,5 +1,9 @@
-"""Strict validation of arguments, with errors that say what arrived and what to send."""
+"""Strict validation of arguments, and the kinds of argument that several tools take.
 
+An error says what arrived, and what to send instead.
+"""
+
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated, Any, TypeAlias, TypeVar
@@ -10,27 +14,31 @@ from pydantic import (
     ConfigDict,
     Field,
     GetCoreSchemaHandler,
+    PlainValidator,
     ValidationError,
     ValidationInfo,
+    WithJsonSchema,
     model_validator,
 )
 from pydantic_core import CoreSchema, ErrorDetails
 
 from agent_tools.core import pointers
+from agent_tools.core.clocks import MAX_COUNTER_DIGITS, Clock
 from agent_tools.core.errors import MAX_DETAILS, invalid_arguments
 from agent_tools.core.limits import SERVICE_LIMITS, Limits
-from agent_tools.core.phrases import describe
+from agent_tools.core.phrases import describe, quote_some
 from agent_tools.core.rule_reading import misnamed_members
-from agent_tools.core.values import ABSENT
+from agent_tools.core.values import ABSENT, Number
+from agent_tools.tools.shared.call import Call
 
 Model = TypeVar("Model", bound=BaseModel)
 
 Document: TypeAlias = Any
-"""Any JSON. pydantic passes it through unwalked, and `Call.read` takes it from there."""
+"""Any JSON. pydantic passes it through unwalked, and `Form.read` takes it from there."""
 
 JsonText: TypeAlias = Annotated[
     bool,
-    Field(description="Documents go in and out as strings of JSON, keeping numbers and key order."),
+    Field(description="Documents go in and out as exact JSON text."),
 ]
 
 _WANTED = {
@@ -117,3 +125,34 @@ def _problems(failure: ErrorDetails, at: str) -> Iterator[tuple[str, str]]:
         yield path, f"Got {describe(failure['input'])}. Send {wanted}."
     else:
         yield path, f"Got {describe(failure['input'])}. {failure['msg']}."
+
+
+_COUNTER = re.compile(b"[0-9]{1,%d}" % MAX_COUNTER_DIGITS)
+CLOCK_SCHEMA = {"type": "object", "additionalProperties": {"type": "integer", "minimum": 0}}
+_FIRST_UNSAFE = 2**53
+
+
+def _read_clock(given: object) -> Clock:
+    if type(given) is not dict:
+        raise ValueError(f'Got {describe(given)}. Send an object of counters, like {{"a": 1}}.')
+    advice = f"Send a nonnegative integer, written as at most {MAX_COUNTER_DIGITS} plain digits."
+    problems = (
+        (pointers.join([actor]), f"Got {describe(counter)}. {advice}")
+        for actor, counter in given.items()
+        if type(counter) is not Number or not _COUNTER.fullmatch(counter)
+    )
+    if found := list(islice(problems, MAX_DETAILS)):
+        raise InvalidPartsError(*found)
+    return {actor: int(counter) for actor, counter in given.items()}
+
+
+ClockArgument: TypeAlias = Annotated[
+    Clock, PlainValidator(_read_clock), WithJsonSchema(CLOCK_SCHEMA)
+]
+ClockResult: TypeAlias = Annotated[dict[str, int], WithJsonSchema(CLOCK_SCHEMA)]
+
+
+def warn_of_large_counters(clock: Clock, call: Call) -> None:
+    if unsafe := sorted(actor for actor, counter in clock.items() if counter >= _FIRST_UNSAFE):
+        message = f"The counter of {quote_some(unsafe)} is 2^53 or more. It is exact here, but "
+        call.warn("unsafe_integer", f"{message}JavaScript clients round such numbers.")

@@ -26,6 +26,10 @@ WarningCode: TypeAlias = Literal[
     "comment_conflict",
     "settled_without_actor",
     "check_failed",
+    "container_overwritten",
+    "repeated_id",
+    "no_evident_id",
+    "outlined",
 ]
 
 

@@ -15,7 +15,7 @@ from agent_tools.core.values import CONTAINERS, Json, MaybeJson, depth
 from agent_tools.tools.shared.call import Call
 
 SyntaxArgument: TypeAlias = Annotated[
-    Syntax | None, Field(description="Like json_text; jsonc has comments, jsonl a value a line.")
+    Syntax | None, Field(description="Like json_text. jsonc: comments. jsonl: lines.")
 ]
 
 _FILE_SUFFIXES = (".json", ".jsonc", ".jsonl", ".ndjson", ".ipynb")
@@ -93,6 +93,7 @@ def warn_of_file_names(call: Call, *documents: Json) -> None:
 
 
 def _syntax_of(text: str) -> Syntax | None:
+    """The strictest syntax in which a string holds an object or an array, if there is one."""
     if text.lstrip(BOM + WHITESPACE).startswith(_OPENERS):
         for syntax in _SYNTAXES:
             with suppress(ToolError):

@@ -23,7 +23,7 @@ _RULE_SCHEMA = {
         "merge": {**_STRING, "enum": list(KINDS)},
         "key": _STRING,
         "keys": {"type": "array", "items": _STRING, "description": "Or pointers into an element."},
-        "unordered": {"type": "boolean", "default": False},
+        "unordered": {"type": "boolean"},
     },
     "required": ["path", "merge"],
 }
@@ -35,7 +35,9 @@ def _read_rules(given: list[object]) -> list[Rule]:
 
 class RuleOptions(Arguments):
     preset: Preset | None = Field(
-        None, description="Rules tried after yours. generic: any document with lists."
+        None,
+        description="Rules after yours. generic: any document with lists. log: JSON Lines. "
+        "package, npm: package.json.",
     )
     rules: Annotated[
         list[Annotated[Document, WithJsonSchema(_RULE_SCHEMA)]],
@@ -44,10 +46,11 @@ class RuleOptions(Arguments):
     ] = Field(
         [],
         description="How to merge what several sides changed; the first that fits acts. Arrays: "
-        "keyed (by key), set, sequence (by content), append (a log). counter: sums number changes. "
-        "text: by lines. members: unites objects that both added. sorted: keeps keys sorted. "
-        "atomic: one value. moves: follows moves. max, min, version (semver), delete, left, "
-        "right: settle conflicts. counter and append need the true base, or count a change twice.",
+        "keyed (by key), set, sequence (by content; unordered keeps all insertions), append (a "
+        "log). ordered: the order is the meaning. counter: sums changes. text: by lines. members: "
+        "unites new objects. sorted: keys stay sorted. atomic: one value. moves: follows ids. "
+        "unchecked: no checks. max, min, version (semver), delete, left, right: settle conflicts. "
+        "counter and append need the true base.",
     )
     """Once validated, each is a `Rule`."""
 
@@ -102,7 +105,7 @@ class MergeOptions(RuleOptions):
     """
 
     resolutions: Annotated[list[ResolutionArgument], AtMost("resolutions")] = Field(
-        [], description="Decisions: each has a conflict's path, and either take or a new value."
+        [], description="Each has a conflict's path, and take or a new value."
     )
     prefer: Literal["left", "right"] | None = Field(
         None, description="Settles the remaining conflicts, dropping the other side's edit."

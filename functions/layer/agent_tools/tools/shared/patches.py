@@ -30,15 +30,15 @@ class OperationArgument(BaseModel):
 
     op: Op
     path: str
-    source: Document = Field(ABSENT, alias="from")
-    value: Document = ABSENT
+    source: Document = Field(None, alias="from")
+    value: Document = None
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if self.op in ("add", "replace", "test") and self.value is ABSENT:
+        if self.op in ("add", "replace", "test") and "value" not in self.model_fields_set:
             raise InvalidPartsError(("/value", f"Missing, but {self.op} requires it."))
         if self.op in ("move", "copy") and type(self.source) is not str:
-            got = "Missing" if self.source is ABSENT else f"Got {describe(self.source)}"
+            got = "Missing" if self.source is None else f"Got {describe(self.source)}"
             raise InvalidPartsError(("/from", f"{got}. Send the pointer to {self.op} from."))
         if self.op == "remove" and not self.path:
             raise InvalidPartsError(("/path", "The root cannot be removed. Replace it instead."))

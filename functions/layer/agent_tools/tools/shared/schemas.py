@@ -1,10 +1,11 @@
 """JSON Schemas in the plain dialect that every MCP client accepts.
 
-That is: no references, no lists of types, `items` on every array, "any JSON" spelled out, and no
-`additionalProperties: false`, which google-genai cannot read.
+That dialect has no references, no lists of types, and no `additionalProperties: false`, which
+google-genai cannot read. Every schema of an argument has a type, and so do every array's items.
 """
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any, TypeAlias
 
 from pydantic import TypeAdapter
@@ -14,20 +15,31 @@ from agent_tools.tools.shared.arguments import Arguments
 Schema: TypeAlias = dict[str, Any]
 
 _NULL: Schema = {"type": "null"}
-
+_OBJECT: Schema = {"type": "object"}
 # A client that takes the first type that fits would round a large integer as a number.
-ANY_JSON: Schema = {
-    "anyOf": [
-        {"type": "object"},
-        {"type": "array", "items": {}},
-        *({"type": name} for name in ("string", "integer", "number", "boolean", "null")),
-    ]
-}
+_SCALARS = [{"type": name} for name in ("string", "integer", "number", "boolean", "null")]
 
 
-def schema_of(model: type) -> Schema:
+def any_json(levels: int) -> Schema:
+    """Any JSON value, as nearly as this dialect can say it.
+
+    Without references, a schema can allow only so many `levels` of arrays directly inside each
+    other. It allows anything inside an object, and the tools themselves take arrays of any depth.
+    """
+    arrays = [{"type": "array", "items": any_json(levels - 1)}] if levels else []
+    return {"anyOf": [_OBJECT, *arrays, *_SCALARS]}
+
+
+# Clients check each result against its schema, and pass that schema to no model.
+_ANY_RESULT = {"anyOf": [_OBJECT, {"type": "array", "items": {}}, *_SCALARS]}
+
+
+@cache
+def schema_of(model: Any) -> Schema:
     """The schema of a tool's arguments, or of its result."""
     generated = TypeAdapter(model).json_schema()
+    is_input = issubclass(model, Arguments)
+    anything = any_json(levels=1) if is_input else _ANY_RESULT
 
     def plain(schema: Schema) -> Schema:
         if reference := schema.get("$ref"):
@@ -35,9 +47,9 @@ def schema_of(model: type) -> Schema:
             schema = _without(model_schema, "description") | schema
         schema = _map_parts(_without(schema, *_unwanted_words(schema)), plain)
         for name, member in schema.get("properties", {}).items():
-            if issubclass(model, Arguments) and name not in schema.get("required", ()):
+            if is_input and name not in schema.get("required", ()):
                 schema["properties"][name] = _or_null(member)
-        return schema if "type" in schema or "anyOf" in schema else ANY_JSON | schema
+        return schema if "type" in schema or "anyOf" in schema else anything | schema
 
     # A model's description is its docstring, which is for this code's readers.
     return plain(_without(generated, "description"))
@@ -45,14 +57,14 @@ def schema_of(model: type) -> Schema:
 
 def with_any_json_unspelled(schema: Schema) -> Schema:
     """For generators of code, which may take `{"type": "object"}` for an object with no members."""
-    if schema.get("anyOf") == ANY_JSON["anyOf"]:
+    if _OBJECT in schema.get("anyOf", ()):
         return _without(schema, "anyOf")
     return _map_parts(schema, with_any_json_unspelled)
 
 
 def _unwanted_words(schema: Schema) -> Iterator[str]:
     yield from ("$ref", "$defs", "title")
-    if not isinstance(schema.get("default"), bool):  # every other default means "none"
+    if schema.get("default") is not True:  # any other default is "none", or is described
         yield "default"
     if schema.get("additionalProperties") is False:
         yield "additionalProperties"

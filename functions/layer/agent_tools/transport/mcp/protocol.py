@@ -90,19 +90,25 @@ def read_request(message: Json, headers: Headers) -> RpcRequest | None:
 def check_modern(request: RpcRequest, headers: Headers) -> None:
     meta = _object_in(request.params, "_meta")
     version = meta.get(_VERSION_KEY)
+    if version is None and version_in(headers) < BATCHING_VERSION:
+        raise _unsupported(version_in(headers))  # a client that old cannot know of _meta
     if not isinstance(version, str) or type(meta.get(_CAPABILITIES_KEY)) is not dict:
         needed = f"the string {_VERSION_KEY} and the object {_CAPABILITIES_KEY}"
         raise RpcError(f"params._meta needs {needed}.", INVALID_PARAMS)
     _check_header(headers, "MCP-Protocol-Version", version)
     if version != MODERN_VERSION:
-        supported = [other for other in VERSIONS if other != version]
-        data = {"supported": supported, "requested": clip(version, 100)}
-        raise RpcError("Unsupported protocol version.", UNSUPPORTED_VERSION, data=data)
+        raise _unsupported(version)
     _check_header(headers, "Mcp-Method", request.method)
     name = request.params.get("name")
     # With no name in either place, the call is malformed, and its header is not to blame.
     if request.method == "tools/call" and (isinstance(name, str) or "mcp-name" in (headers or {})):
         _check_header(headers, "Mcp-Name", name)
+
+
+def _unsupported(version: str) -> RpcError:
+    supported = [other for other in VERSIONS if other != version]
+    data = {"supported": supported, "requested": clip(version, 100)}
+    return RpcError("Unsupported protocol version.", UNSUPPORTED_VERSION, data=data)
 
 
 def version_in(headers: Headers) -> str:

@@ -1,7 +1,7 @@
 """Answers one MCP message or batch: bytes in, a reply out. HTTP and stdio both come here."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Final
@@ -9,15 +9,17 @@ from typing import Any, Final
 from agent_tools.core.errors import ToolError
 from agent_tools.core.limits import SERVICE_LIMITS, Budget
 from agent_tools.core.phrases import quote
-from agent_tools.core.text.reading import Parsed, read_bytes
+from agent_tools.core.text.reading import Parsed, read_bytes, read_text
 from agent_tools.core.text.writing import verbatim, write, write_text
 from agent_tools.core.values import Json
 from agent_tools.tools.shared.call import Call
+from agent_tools.tools.shared.schemas import schema_of
 from agent_tools.tools.shared.tool import BaseTool
 from agent_tools.transport.mcp import protocol
 from agent_tools.transport.mcp.listing import definition, instructions
 from agent_tools.transport.mcp.protocol import SERVER_INFO, RpcError, RpcRequest
 from agent_tools.transport.messages import (
+    MAX_BODY_DEPTH,
     REPLY_ROOM,
     Reply,
     escaped_size,
@@ -159,7 +161,10 @@ class _Exchange:
         if not isinstance(arguments, dict | None):
             raise RpcError("Send arguments as an object.", protocol.INVALID_PARAMS, 200)
         try:
-            result = write(tool.call(arguments or {}, Call(self.body, budget=self._budget)))
+            texts = dict(_sent_as_text(arguments or {}, tool))
+            arguments = (arguments or {}) | {name: text.value for name, text in texts.items()}
+            call = Call(self.body, *texts.values(), budget=self._budget)
+            result = write(tool.call(arguments, call))
             content = [{"type": "text", "text": result.decode()}]
             reply = request.reply(
                 content=content, structuredContent=verbatim(result), isError=False
@@ -184,6 +189,20 @@ class _Exchange:
         reply = request.reply(content=content, isError=True)
         reply.outcome = error.code
         return reply
+
+
+def _sent_as_text(arguments: dict[str, Json], tool: BaseTool[Any]) -> Iterator[tuple[str, Parsed]]:
+    """Some clients send an array, an object, a boolean or a number as a string of its JSON.
+
+    Such a string is read only for an argument that cannot be a string, so never for a document.
+    """
+    for name, given in arguments.items():
+        if isinstance(given, str) and name in tool.arguments.model_fields:
+            schema = schema_of(tool.arguments)["properties"][name]
+            types = [option["type"] for option in schema.get("anyOf", [schema])]
+            if "string" not in types or name == "patch":  # a patch's string is always its JSON
+                with suppress(ToolError):  # validation then says what to send
+                    yield name, read_text(given, f"/{name}", MAX_BODY_DEPTH)
 
 
 def _failure(
