@@ -14,6 +14,8 @@ class Editor(NamedTuple):
 class Form(NamedTuple):
     purpose: str
     editors: tuple[Editor, ...] = ()
+    example: str = ""
+    """The arguments that the page starts with, if they are not the tool's own example."""
 
 
 _FORMS: Final = {
@@ -49,7 +51,17 @@ _FORMS: Final = {
         ),
     ),
     "reconcile_versions": Form(
-        "Find the latest of many versions of a document, and merge them into one."
+        "Combine any number of edits of one JSON file. Your comments and layout are kept. With "
+        "vector clocks, the versions may come from any history.",
+        (Editor("base", "before the edits"),),
+        example="""{
+  "base": {"stage": "plan", "tags": ["api"]},
+  "versions": [
+    {"id": "A", "document": {"stage": "review", "tags": ["api"]}},
+    {"id": "B", "document": {"stage": "plan", "tags": ["api", "urgent"]}}
+  ],
+  "preset": "generic"
+}""",
     ),
 }
 

@@ -16,8 +16,7 @@ export class Answer {
     this.call = Call.of(text);
     this.result = parse(body);
     const reported = this.result.get("conflicts")?.children ?? [];
-    const inputs = reported.length ? this.call.inputs : undefined;
-    this.conflicts = reported.map((node) => new Conflict(node, this.call, inputs));
+    this.conflicts = reported.map((node) => new Conflict(node, this.call));
   }
 
   toJSON() {

@@ -2,6 +2,7 @@
 
 import { bare, format, parse, parseDocument, parseObject } from "./exact-json.js";
 import { digest } from "./digest.js";
+import { PAGE } from "./page.js";
 
 export class Call {
   static #latest;
@@ -21,10 +22,20 @@ export class Call {
     this.arguments = parseObject(text);
     this.syntax = this.string("syntax");
     this.jsonText = Boolean(this.syntax) || this.isOn("json_text");
+    const versions = (PAGE.hasVersions && this.get("versions")?.children) || [];
+    /** A reconcile's versions. If one is no object, only the raw arguments can show them. */
+    this.versions = versions.every((version) => version.isObject) ? versions : [];
+    this.hasClocks = PAGE.hasVersions && (this.get("base")?.text ?? "null") === "null";
+    /** The editors of the documents, each named by the path of its argument. */
+    this.documents = [
+      ...(this.hasClocks ? [] : PAGE.documents),
+      ...this.versions.map((_, index) => `versions/${index}/document`),
+    ];
   }
 
-  get(name) {
-    return this.arguments?.get(name);
+  /** The argument at a path like "left" or "versions/0/id". */
+  get(path) {
+    return this.arguments?.at(`/${path}`);
   }
 
   string(name) {
@@ -45,21 +56,14 @@ export class Call {
 
   /** Stands for base, whatever its layout. In a history, any version may be the ancestor. */
   get baseDigest() {
-    if (this.#baseDigest) return this.#baseDigest;
-    const history = this.get("versions")?.children.flatMap((one) => one.get("document") ?? []);
-    const bases = this.get("base") ? [this.get("base")] : (history ?? []);
-    return (this.#baseDigest = digest(bases.map((base) => bare(this.document(base))).join()));
+    const bases = (this.hasClocks ? this.documents : ["base"]).flatMap((at) => this.get(at) ?? []);
+    return (this.#baseDigest ??= digest(bases.map((base) => bare(this.document(base))).join()));
   }
 
-  /** The whole documents that a merge was given, by the side's name or the version's id. */
-  get inputs() {
-    const versions = this.get("versions")?.children;
-    const sides = versions || this.isOn("as_patches") ? ["base"] : ["base", "left", "right"];
-    return new Map([
-      ...sides.map((side) => [side, this.get(side)]),
-      // In quotes, since an id can be "base".
-      ...(versions ?? []).map((one) => [JSON.stringify(one.get("id").value), one.get("document")]),
-    ]);
+  /** The editor that holds the whole document of a merge's side, or of the version with this id. */
+  editorOf(side, id) {
+    if (id === undefined) return side === "base" || !this.isOn("as_patches") ? side : undefined;
+    return `versions/${this.versions.findIndex((one) => one.get("id").value === id)}/document`;
   }
 
   /** A whole document as text, in its own layout if it has one. */

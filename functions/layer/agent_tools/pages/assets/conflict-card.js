@@ -1,66 +1,70 @@
-// One conflict, with every way to settle it. Rules come first, since they keep both sides' edits.
+// One conflict, with every way to settle it. The rules that the tool offers come first, and only
+// they are accented: the tool has tried them, and they keep every side's edits.
 
 import { markedText } from "./differences.js";
-import { button, element, place, some } from "./elements.js";
+import { button, element, place, some, valueBox } from "./elements.js";
 import { format, parse } from "./exact-json.js";
-import { ruleLabel, ruleMeaning, rulesFor } from "./rules.js";
+import { PAGE } from "./page.js";
+import { commentsAt, namedPlace } from "./surroundings.js";
+import { ruleLabel, ruleMeaning } from "./words.js";
 
 const SIDE_WIDTH = 32;
-// A hint gives the cause, and then advice that the buttons say better.
-const ADVICE = /(Settle this with|To merge it in parts|If this is a log|If that was no move).*/s;
 
 /** refusal is why the tool refused the last choice here, if it did. */
-export function conflictCard(conflict, refusal, { work, answer }, actions) {
+export function conflictCard(conflict, refusal, { work }, actions) {
+  const { path, check, hint, base, sides } = conflict;
   const choose = (choice) => actions.choose(conflict, choice);
-  const sides = [conflict.base, ...conflict.sides];
-  const texts = sides.map(({ value }) => value && format(value, SIDE_WIDTH));
-  const columns = some(sides, (side, index) =>
-    column(side, conflict.isMove, texts[index], rivals(texts, index), choose),
+  const texts = [base, ...sides].map(({ value }) => value && format(value, SIDE_WIDTH));
+  // The edits that fail a check are in different places, so their texts are not compared.
+  const columns = some([base, ...sides], (side, index) =>
+    column(side, conflict, work, texts[index], check ? [] : rivals(texts, index), choose),
   );
-  const hint = conflict.node.get("hint")?.value.replace(ADVICE, "").trim();
-  const inForce = answer.rules.map(({ rule }) => JSON.stringify(rule));
-  const rules = rulesFor(conflict, answer.call).filter((r) => !inForce.includes(JSON.stringify(r)));
-  const draft = work.drafts[conflict.fingerprint];
   const keep = (text) => actions.draft(conflict, text);
+  const suggestion = check ? "" : texts.slice(1).find(Boolean);
   const card = element(
     "article.conflict",
-    element("h3", conflict.isMove ? "Moved from " : "At ", place(conflict.path)),
-    hint ? element("p.note", hint) : undefined,
-    rules.map((rule) => offer(ruleLabel(rule), ruleMeaning(rule), () => actions.addRule(rule))),
-    bothOffer(conflict, choose),
+    element("h3", check ? `${PAGE.words.checks[check]}, at ` : "At ", place(path)),
+    !check && namedPlace(sides.find(({ value }) => value) ?? base),
+    hint && element("p.hint", hint),
+    conflict.offers.map((offer) => ruleOffer(offer, actions)),
     element("div.sides", columns.shown),
     columns.note,
-    conflict.isMove ? undefined : valueForm(draft, texts.slice(1).find(Boolean), keep, choose),
+    bothOffer(conflict, choose),
+    check !== "once" && valueForm(work.drafts[conflict.fingerprint], suggestion, keep, choose),
     refusal && Object.assign(element("p.problem", `Refused: ${refusal}`), { role: "alert" }),
   );
-  card.tabIndex = -1;
-  return card;
+  return Object.assign(card, { tabIndex: -1 });
 }
 
-function offer(label, meaning, onClick) {
-  return element("p.offer", button(label, onClick), element("span", meaning));
+function ruleOffer({ rule, assumes = ruleMeaning(rule) }, actions) {
+  const accept = button(ruleLabel(rule), () => actions.addRule(rule), "button.accented");
+  return element("p.offer", accept, element("span", assumes, " Holds at ", place(rule.path), "."));
 }
 
-function bothOffer({ isMove, isStretch }, choose) {
-  if (!isMove && !isStretch) return undefined;
-  const meaning = isMove
-    ? "It was no move: keeps what each side added."
-    : "Keeps the first side's elements, and then the second's.";
-  return offer("Take both", meaning, () => choose({ label: "Take both", pick: { take: "both" } }));
+function bothOffer({ check, isStretch }, choose) {
+  if (!check && !isStretch) return undefined;
+  const [label, meaning] = check
+    ? ["Keep everything", "Choose this only if the edits do fit together, and the check is wrong."]
+    : ["Take both", "Keeps the first side's elements, and then the second's."];
+  const take = button(label, () => choose({ label, pick: { take: "both" } }));
+  return element("p.offer", take, element("span", meaning));
 }
 
-function column({ label, pick, isUnknown, pointer }, isMove, text, others, choose) {
-  const heading = element("h4", label);
+function column(side, { check, isStretch }, work, text, others, choose) {
+  const { label, editor, pick, isUnknown, value, pointer } = side;
+  const heading = element("h4", label, work.files[editor] && ` (${work.files[editor].name})`);
   if (isUnknown) {
     const reason = "unknown: the earlier versions disagree here";
     return element("div.side", heading, element("p.absent", reason));
   }
-  const action = `Take ${label}${text ? "" : " (delete)"}`;
+  const action = `Take ${label}${text || check ? "" : " (delete)"}`;
+  const comments = value ? commentsAt(side, isStretch ? value.children.length : 1) : [];
   return element(
     "div.side",
     heading,
-    isMove && pointer !== undefined ? element("p.whereabouts", "at ", place(pointer)) : undefined,
+    check && pointer !== undefined && (namedPlace(side) || element("p.place", place(pointer))),
     text ? markedText(text, others) : element("p.absent", "absent"),
+    comments.length > 0 && valueBox(element("span.comments", comments.join("\n"))),
     button(action, () => choose({ label: action, pick })),
   );
 }

@@ -1,7 +1,7 @@
 // A person's rules and choices in words: those in force, and those that wait for other documents.
 
 import { MAX_SHOWN, button, byId, clip, count, drawList, element, places } from "./elements.js";
-import { ruleLabel } from "./rules.js";
+import { ruleLabel } from "./words.js";
 
 const LONGEST_VALUE = 80;
 
@@ -15,13 +15,12 @@ export function drawDecisions({ work, answer }, actions) {
 
   const clicks = [...Map.groupBy(held, ({ click }) => click).values()];
   const listed = [...rulesInForce.map((rule) => [rule]), ...clicks.slice(-MAX_SHOWN)];
-  drawList(byId("decision-list"), listed, JSON.stringify, (one) => listItem(one, actions));
+  drawList(byId("decision-list"), listed, (one) => listItem(one, actions), JSON.stringify);
   byId("decisions").hidden = !listed.length;
 
   const waiting = work.rules.filter((rule) => !rulesInForce.includes(rule)).map((rule) => [rule]);
-  drawList(byId("waiting"), unheld.length ? [...waiting, unheld] : waiting, JSON.stringify, (one) =>
-    one[0].rule ? waitingRule(one[0], actions) : waitingChoices(one, actions),
-  );
+  const notice = (one) => (one[0].rule ? waitingRule : waitingChoices)(one, actions);
+  drawList(byId("waiting"), unheld.length ? [...waiting, unheld] : waiting, notice, JSON.stringify);
 }
 
 /** The choices whose conflicts the answer has met, with the paths that those have now. */
@@ -43,7 +42,7 @@ function listItem(decisions, actions) {
   return element("li", element("mark", rule ? "rule" : "choice"), words, undo);
 }
 
-function waitingRule(waiting, actions) {
+function waitingRule([waiting], actions) {
   const { rule } = waiting;
   const words = [ruleLabel(rule), " at ", places([rule.path])];
   return element(

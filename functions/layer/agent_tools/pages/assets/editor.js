@@ -1,64 +1,43 @@
-// The textareas, whose text a script can replace without harm to Ctrl+Z or to its line ends.
+// The text fields, whose text a script can replace without harm to Ctrl+Z or to its line ends.
 
-import { byId } from "./elements.js";
-import { PAGE } from "./page.js";
+const contents = new WeakMap();
+const lineEndOf = (text) => text.match(/\r?\n/)?.[0] ?? "\n";
 
-class Editor {
-  #id;
-  #lineEnd = "\n";
-  /** The text with its own line ends, which a textarea does not keep. */
-  content;
+/** An editor's text with its own line ends, which a textarea does not keep. */
+export const textIn = (editor) => contents.get(editor) ?? editor.value;
 
-  constructor(id) {
-    this.#id = id;
-    this.content = this.area.value;
-  }
-
-  get area() {
-    return byId(this.#id);
-  }
-
-  /** onInput gets the content, and whether all of it was replaced. */
-  listen(onInput) {
-    const panel = this.area.parentElement; // show replaces the area itself
-    const isAllSelected = () =>
-      this.area.selectionEnd - this.area.selectionStart === this.area.textLength;
-    let isNew = false;
-    panel.addEventListener("paste", ({ clipboardData }) => {
-      if (isAllSelected()) this.#lineEnd = lineEndOf(clipboardData.getData("text"));
-    });
-    panel.addEventListener("beforeinput", () => (isNew = isAllSelected()));
-    panel.addEventListener("input", ({ target }) => {
-      if (target !== this.area) return;
-      this.content = this.area.value.replaceAll("\n", this.#lineEnd);
-      onInput(this.content, isNew);
-    });
-  }
-
-  show(content) {
-    if (content === this.content) return;
-    this.content = content;
-    this.#lineEnd = lineEndOf(content);
-    // The browser would replay the old text's undo steps on the new text. A copy has no steps.
-    const hadFocus = this.area === document.activeElement;
-    this.area.replaceWith(Object.assign(this.area.cloneNode(true), { value: content }));
-    if (hadFocus) this.area.focus({ preventScroll: true });
-  }
-
-  /** Selects the character that comes after this start of the text, and brings it into view. */
-  goTo(start) {
-    const offset = start.replace(/\r\n/g, "\n").length;
-    const { area } = this;
-    area.closest("details")?.setAttribute("open", "");
-    area.setSelectionRange(offset, offset);
-    area.focus(); // scrolls to a caret, though not to a selection
-    area.setSelectionRange(offset, offset + 1);
-  }
+/** onInput gets the editor's id, its text, and whether all of that was replaced. */
+export function listenToEditors(onInput) {
+  const isAllSelected = (area) => area.selectionEnd - area.selectionStart === area.value.length;
+  let [isNew, pasted] = [false, undefined];
+  addEventListener("paste", ({ clipboardData }) => (pasted = clipboardData.getData("text")));
+  addEventListener("beforeinput", ({ target }) => (isNew = isAllSelected(target)));
+  addEventListener("input", ({ target, inputType }) => {
+    if (!target.matches(".editor")) return;
+    const model = isNew && inputType === "insertFromPaste" ? pasted : textIn(target);
+    contents.set(target, target.value.replaceAll("\n", lineEndOf(model)));
+    onInput(target.id, textIn(target), isNew);
+  });
 }
 
-function lineEndOf(text) {
-  return text.match(/\r?\n/)?.[0] ?? "\n";
+export function showIn(editor, content) {
+  if (content === textIn(editor)) return;
+  // The browser would replay the old text's undo steps on the new text. A copy has no steps.
+  const fresh = Object.assign(editor.cloneNode(true), { value: content });
+  const hadFocus = editor === document.activeElement;
+  contents.set(fresh, content);
+  editor.replaceWith(fresh);
+  if (hadFocus) fresh.focus({ preventScroll: true });
 }
 
-/** By the argument that each holds. "arguments" holds them all. */
-export const editors = new Map(["arguments", ...PAGE.editors].map((id) => [id, new Editor(id)]));
+/** Selects the character at a line and column. The tools count code points, and skip a BOM. */
+export function goTo(editor, line, column) {
+  const lines = editor.value.split("\n").slice(0, line);
+  const hasMark = lines.length === 1 && editor.value.startsWith("\uFEFF");
+  const last = [...lines.pop()].slice(0, hasMark ? column : column - 1).join("");
+  const offset = [...lines, last].join("\n").length;
+  editor.closest("details")?.setAttribute("open", "");
+  editor.setSelectionRange(offset, offset);
+  editor.focus(); // Focusing scrolls to a caret, though not to a selection.
+  editor.setSelectionRange(offset, offset + 1);
+}

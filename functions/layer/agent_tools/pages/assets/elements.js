@@ -1,16 +1,17 @@
 // Building blocks for results. Strings only ever become text nodes, never markup.
 
-export const MAX_SHOWN = 200; // a result can list tens of thousands of things
+export const MAX_SHOWN = 200; // A result can list tens of thousands of things.
 const MAX_PLACES = 3;
 
 export const byId = (id) => document.getElementById(id);
+export const all = (selector) => [...document.querySelectorAll(selector)];
 
-/** tag is like "p" or "p.note.bad". Children may be nested in arrays, or undefined. */
+/** tag is like "p" or "p.note.bad". Children may be nested in arrays, or be undefined or false. */
 export function element(tag, ...children) {
   const [name, ...classes] = tag.split(".");
   const made = document.createElement(name);
   made.classList.add(...classes);
-  for (const child of children.flat(Infinity)) if (child !== undefined) made.append(child);
+  for (const child of children.flat(Infinity)) if (child) made.append(child);
   return made;
 }
 
@@ -82,7 +83,7 @@ export function firstIfCut(items, matters) {
 export function table(headings, items, cellsOf = (cells) => cells) {
   const cell = (content, index) => {
     const made = element("td", content);
-    made.dataset.heading = headings[index]; // a narrow screen has no row of headings
+    made.dataset.heading = headings[index]; // A narrow screen has no row of headings.
     return made;
   };
   const { shown, note } = some(items, (item) => element("tr", cellsOf(item).map(cell)));
@@ -97,7 +98,7 @@ const keys = new WeakMap();
  * Makes parent's children one for each item. A child whose key is still there is left alone, since
  * a new one would lose the focus, what is typed in it, and a click that is under way.
  */
-export function drawList(parent, items, keyOf, build) {
+export function drawList(parent, items, build, keyOf = (item) => item) {
   const wanted = new Map(items.map((item) => [keyOf(item), item]));
   for (const child of [...parent.children]) if (!wanted.has(keys.get(child))) child.remove();
   const kept = new Map([...parent.children].map((child) => [keys.get(child), child]));

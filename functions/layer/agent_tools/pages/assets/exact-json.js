@@ -3,6 +3,7 @@
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/.source;
 const TOKEN = new RegExp(`${STRING}|[{}[\\]]|[^\\s"{}[\\]:,]+`, "g");
 const STRING_OR_COMMENT = new RegExp(`(${STRING})|//[^\\r\\n]*|/\\*[^]*?(?:\\*/|$)`, "g");
+const STRING_OR_LAST_COMMA = new RegExp(`(${STRING})|,(?=\\s*[\\]}])`, "g");
 const CLOSER = { "{": "}", "[": "]" };
 
 /** A value that knows its own text, and where that stands in the source. */
@@ -30,16 +31,12 @@ class JsonNode {
     return this.text[0] === '"';
   }
 
-  get isNumber() {
-    return /^[-\d]/.test(this.text);
-  }
-
   /** The same for any two nodes that differ only in layout. */
   get compact() {
     return format(this, Infinity);
   }
 
-  /** A string, boolean or null as JavaScript has it. For a number, use text. */
+  /** The value as JavaScript has it, which rounds numbers. For a caller's data, use text. */
   get value() {
     return (this.#value ??= JSON.parse(this.text));
   }
@@ -89,8 +86,15 @@ export function bare(source) {
   return withoutComments(source).match(TOKEN)?.join(" ") ?? "";
 }
 
-function withoutComments(source) {
-  return source.replace(STRING_OR_COMMENT, (_, string) => string ?? " ");
+/** Puts spaces in place of comments and trailing commas, so that all else keeps its position. */
+export function withoutComments(source) {
+  const blank = (found, string) => string ?? found.replace(/./g, " ");
+  return source.replace(STRING_OR_COMMENT, blank).replace(STRING_OR_LAST_COMMA, blank);
+}
+
+/** The comments in a text that starts between two tokens, each as a match with its index. */
+export function commentsIn(source) {
+  return [...source.matchAll(STRING_OR_COMMENT)].filter(([, string]) => !string);
 }
 
 function parseUnchecked(source) {
@@ -109,14 +113,18 @@ function parseUnchecked(source) {
   return read(next());
 }
 
+export function isJson(source) {
+  try {
+    JSON.parse(source.replace(/^\uFEFF/, ""));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** The object that the source holds, or undefined if it holds anything else. */
 export function parseObject(source) {
-  try {
-    const node = parse(source);
-    return node.isObject ? node : undefined;
-  } catch {
-    return undefined;
-  }
+  return /^\s*\{/.test(source) && isJson(source) ? parseUnchecked(source) : undefined;
 }
 
 /** Changes only whitespace. A container stays on one line if it fits in width. */
@@ -135,38 +143,45 @@ export function format(node, width, indent = "") {
   return `${opener}\n${inner}${parts.join(`,\n${inner}`)}\n${indent}${CLOSER[opener]}`;
 }
 
-/** Gives a valid object's member this JSON text as its value. No other member changes. */
-export function setMember(source, key, text) {
-  const object = parseUnchecked(source);
+/**
+ * Gives a member of a valid object this JSON text as its value, or removes it if text is undefined.
+ * The path is like "left" or "versions/0/id". No other member changes.
+ */
+export function setMember(source, path, text) {
+  const [, parents, key] = `/${path}`.match(/^(.*)\/(.*)$/);
+  const object = parseUnchecked(source).at(parents);
+  const { children } = object;
   const old = object.get(key);
-  if (old) return splice(source, old.start, old.end, text);
-  const last = object.children.at(-1);
-  const end = last?.end ?? object.start + 1;
-  return splice(source, end, end, `${last ? "," : ""}\n  ${JSON.stringify(key)}: ${text}`);
+  if (text !== undefined) {
+    const end = children.at(-1)?.end ?? object.start + 1;
+    const member = `${children.length ? "," : ""}\n  ${JSON.stringify(key)}: ${text}`;
+    return replaceNodes(source, [old ? [old, text] : [{ start: end, end }, member]]);
+  }
+  if (!old) return source;
+  const at = children.indexOf(old);
+  const range = children[at + 1]
+    ? { start: children[at - 1].start, end: children[at + 1].start }
+    : { start: children[at - 2]?.end ?? object.start + 1, end: old.end };
+  return setMember(replaceNodes(source, [[range, ""]]), path, undefined); // The key may repeat.
 }
 
-/** A valid object's text without this member. No other member changes. */
-export function removeMember(source, key) {
-  const { children, start } = parseUnchecked(source);
-  const at = children.findIndex((child, index) => index % 2 === 0 && child.value === key);
-  if (at < 0) return source;
-  const next = children[at + 2];
-  const rest = next
-    ? splice(source, children[at].start, next.start, "")
-    : splice(source, children[at - 1]?.end ?? start + 1, children[at + 1].end, "");
-  return removeMember(rest, key); // it may be repeated
+/** Gives a member of a valid object an array of these JSON texts. */
+export function setElements(source, key, texts) {
+  return setMember(source, key, `[\n    ${texts.join(",\n    ")}\n  ]`);
 }
 
 /** Adds JSON texts to the array at a key of an object. What is not an array is left alone. */
 export function append(source, key, texts) {
   const object = texts.length ? parseObject(source) : undefined;
-  if (!object) return source;
-  const old = object.get(key);
-  if (old && !old.isArray && old.text !== "null") return source;
-  const elements = [...(old?.children ?? []).map((child) => child.text), ...texts];
-  return setMember(source, key, `[\n    ${elements.join(",\n    ")}\n  ]`);
+  const old = object?.get(key);
+  if (!object || (old && !old.isArray && old.text !== "null")) return source;
+  return setElements(source, key, [...(old?.children ?? []).map((child) => child.text), ...texts]);
 }
 
-function splice(source, start, end, text) {
-  return source.slice(0, start) + text + source.slice(end);
+/** Each replacement is a node of the source, and the text to put in its place. */
+export function replaceNodes(source, replacements) {
+  const inOrder = replacements.toSorted(([a], [b]) => a.start - b.start);
+  const endBefore = (index) => inOrder[index - 1]?.[0].end ?? 0;
+  const pieces = inOrder.map(([{ start }, text], i) => source.slice(endBefore(i), start) + text);
+  return pieces.join("") + source.slice(endBefore(inOrder.length));
 }

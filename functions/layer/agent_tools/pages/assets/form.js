@@ -1,113 +1,119 @@
 // The upper half of a tool's page: the editors, options and buttons, and the work set aside.
 
 import { argumentFor, contentOf } from "./contents.js";
-import { editors } from "./editor.js";
-import { button, byId, clip, count, drawList, element } from "./elements.js";
+import { listenToEditors, showIn, textIn } from "./editor.js";
+import { MAX_SHOWN, all, button, byId, clip, count, drawList, element } from "./elements.js";
 import { PAGE } from "./page.js";
-import { RULE_KINDS, ruleLabel, ruleMeaning } from "./rules.js";
+import { versionPanel } from "./versions.js";
+import { ruleMeaning } from "./words.js";
 
-const options = [...document.querySelectorAll("#options select, #options input")];
-const ON_SHOW = [...PAGE.editors, ...options.map(({ id }) => id), "json_text"];
+const options = all("#options select, #options input");
 
 export function drawForm({ work, aside, unread }, actions) {
   const { call } = work;
-  for (const part of document.querySelectorAll("[data-needs-arguments]")) {
-    part.disabled = !call.arguments;
+  if (PAGE.hasVersions && call.arguments) {
+    drawList(byId("versions"), [...call.versions.keys()].slice(0, MAX_SHOWN), versionPanel);
+    byId("has-clocks").checked = byId("base-panel").hidden = call.hasClocks;
   }
-  byId("locked").hidden = Boolean(call.arguments) || !PAGE.editors.length;
+  for (const part of all("[data-needs-arguments]")) part.disabled = !call.arguments;
+  byId("locked").hidden = Boolean(call.arguments) || !PAGE.documents.length;
   byId("run").disabled = !PAGE.canRun;
-  drawList(byId("aside"), aside, (entry) => entry, (entry) => asideItem(entry, actions));
-  if (!call.arguments) return;
+  drawList(byId("aside"), aside, (entry) => asideItem(entry, actions));
+  // Broken raw arguments are all that there is of the work, so they must be in sight.
+  if (!call.arguments) return byId("raw-arguments")?.setAttribute("open", "");
 
-  for (const name of PAGE.editors) drawEditor(name, work, unread);
+  for (const editor of all(".editor:not(#arguments)")) {
+    const [content, typed] = [contentOf(call, editor.id), textIn(editor)];
+    // What is being typed stays as it is if it means the same, as pointers with a blank line do.
+    const meansTheSame = () => argumentFor(editor.id, typed) === call.get(editor.id)?.text;
+    if (content !== typed && !meansTheSame()) showIn(editor, content);
+  }
+  for (const { id } of all(".document textarea")) drawFileName(id, work, unread);
   for (const option of options) {
     if (option.type === "checkbox") option.checked = call.isOn(option.id);
     else option.value = call.string(option.id) ?? option.options[0].value;
   }
-  if (PAGE.hasPresets) {
-    byId("preset-meaning").textContent = byId("preset").selectedOptions[0]?.dataset.meaning ?? "";
-  }
-  if (PAGE.editors.length) {
-    const others = [...call.arguments.members.keys()].filter((name) => !ON_SHOW.includes(name));
-    byId("other-arguments").textContent = others.length ? `with ${others.join(", ")}` : "";
-  }
+  byId("preset-meaning")?.replaceChildren(byId("preset").selectedOptions[0]?.dataset.meaning ?? "");
+  const isShown = (name) =>
+    name === "versions" ? call.versions.length <= MAX_SHOWN : byId(name)?.closest("fieldset");
+  const others = [...call.arguments.members.keys()].filter((name) => !isShown(name));
+  byId("other-arguments")?.replaceChildren(others.length ? `with ${others.join(", ")}` : "");
 }
 
-function drawEditor(name, work, unread) {
-  const editor = editors.get(name);
-  const content = contentOf(work.call, name);
-  // What is being typed stays as it is if it means the same, as pointers with a blank line do.
-  const meansTheSame = () => argumentFor(name, editor.content) === work.call.get(name)?.text;
-  if (content !== editor.content && !meansTheSame()) editor.show(content);
-  const file = work.files[name];
-  const label = byId(`${name}-name`);
-  const edited = file && work.holdsTyping(name) ? " (edited)" : "";
+function drawFileName(editor, work, unread) {
+  const file = work.files[editor];
+  const label = byId(`${editor}-name`);
+  const edited = file && work.holdsTyping(editor) ? " (edited)" : "";
   label.textContent = label.title = file ? file.name + edited : label.dataset.meaning;
   label.classList.toggle("file", Boolean(file));
-  byId(`${name}-problem`).textContent = unread?.editor === name ? unread.problem : "";
+  byId(`${editor}-problem`).textContent = unread?.editor === editor ? unread.problem : "";
 }
 
 function asideItem(entry, actions) {
   const { work, time } = entry;
   const decisions = work.rules.length + work.choices.length;
-  const own = PAGE.editors.find((editor) => work.holdsTyping(editor));
+  const own = work.call.documents.find((editor) => work.holdsTyping(editor));
   const start = (own ? contentOf(work.call, own) : work.text).slice(0, 200).replace(/\s+/g, " ");
   const words = element(
     "span",
     `Set aside at ${new Date(time).toLocaleTimeString()}: `,
-    element("code", work.fileName(...PAGE.editors) ?? clip(start, 40)),
+    element("code", work.fileName(...work.call.documents) ?? clip(start, 40)),
     decisions ? `, with ${count(decisions, "decision")}` : "",
   );
   const restore = button("Restore my work", () => actions.restore(entry));
   return element("li", words, restore, button("Discard", () => actions.discard(entry)));
 }
 
-export function listenToForm(actions) {
-  editors.get("arguments").listen(actions.typeArguments);
-  for (const name of PAGE.editors) {
-    editors.get(name).listen((content, isNew) => actions.type(name, content, isNew));
-    listenForFiles(name, (files) => actions.openFile(name, files));
-  }
-  for (const option of options) {
-    const value = () => (option.type === "checkbox" ? option.checked : option.value);
-    option.addEventListener("change", () => actions.setOption(option.id, value()));
-  }
-  if (byId("add-rule")) listenToRuleForm(actions);
-  byId("run").addEventListener("click", actions.run);
-  byId("reset").addEventListener("click", actions.reset);
+/** Listens on all that matches the selector, now or later. The listener also gets the match. */
+function on(type, selector, listener) {
+  byId("example").addEventListener(type, (event) => {
+    const match = event.target.closest(selector);
+    if (match) listener(match, event);
+  });
 }
 
-function listenForFiles(name, onFiles) {
-  const chooser = byId(`${name}-file`);
-  byId(`${name}-choose`).addEventListener("click", () => chooser.click());
-  chooser.addEventListener("change", async () => {
-    if (chooser.files.length) await onFiles([...chooser.files]);
-    chooser.value = ""; // or choosing the same file again would be no change
+export function listenToForm(actions) {
+  const editorAt = (part) => part.closest(".document").querySelector("textarea").id;
+  listenToEditors(actions.type);
+  on("change", "#options select", ({ id, value }) => actions.setOption(id, value));
+  on("change", "#options input", ({ id, checked }) => actions.setOption(id, checked));
+  on("change", "#has-clocks", ({ checked }) => actions.setClocks(checked));
+  on("click", "#add-version", actions.addVersion);
+  on("click", ".remove", ({ value }) => actions.removeVersion(Number(value)));
+  on("click", "#run", actions.run);
+  on("click", "#reset", actions.reset);
+  on("click", ".open", (opener) => byId(`${editorAt(opener)}-file`).click());
+  on("change", "[type=file]", async (chooser) => {
+    if (chooser.files.length) await actions.openFile(editorAt(chooser), [...chooser.files]);
+    chooser.value = ""; // Otherwise, choosing the same file again would be no change.
   });
-  const panel = chooser.closest(".document");
-  panel.addEventListener("dragover", (event) => {
+  on("dragover", ".document", (_, event) => {
     if (event.dataTransfer.types.includes("Files")) event.preventDefault();
   });
-  panel.addEventListener("drop", (event) => {
+  on("drop", ".document", (panel, event) => {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    onFiles([...event.dataTransfer.files]);
+    actions.openFile(editorAt(panel), [...event.dataTransfer.files]);
   });
+  on("submit", "#add-rule", (form, event) => {
+    event.preventDefault();
+    const { path, kind, key, unordered } = Object.fromEntries(new FormData(form));
+    actions.addRule({ path, merge: kind, key, unordered: unordered && true });
+  });
+  on("change", "[name=kind]", ({ value }) => showRuleKind(value));
+  on("click", "#count-both", () => {
+    showRuleKind("counter");
+    byId("new-rule").open = true;
+    byId("add-rule").elements.path.focus();
+  });
+  if (byId("add-rule")) showRuleKind("counter");
 }
 
-function listenToRuleForm(actions) {
-  const form = byId("add-rule");
-  const { path, kind, key, unordered } = form.elements;
-  const explain = () => {
-    byId("rule-meaning").textContent = ruleMeaning({ merge: kind.value });
-    byId("rule-keyed").hidden = key.disabled = kind.value !== "keyed";
-  };
-  for (const merge of RULE_KINDS) kind.add(new Option(`${ruleLabel({ merge })} (${merge})`, merge));
-  kind.addEventListener("change", explain);
-  explain();
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const keyed = key.disabled ? {} : { key: key.value, unordered: unordered.checked || undefined };
-    actions.addRule({ path: path.value, merge: kind.value, ...keyed });
-  });
+/** Sets "Add a rule" to a kind of rule. The fields that the kind lacks are disabled and hidden. */
+function showRuleKind(merge) {
+  const { kind, key, unordered } = byId("add-rule").elements;
+  kind.value = merge;
+  key.disabled = merge !== "keyed";
+  unordered.disabled = merge !== "keyed" && merge !== "sequence";
+  byId("rule-meaning").textContent = ruleMeaning({ merge });
 }

@@ -1,38 +1,44 @@
 // The views of merge_json and reconcile_versions, but for their conflicts' cards.
 
-import { clip, copyButton, count, element, name, snippet, table } from "./elements.js";
+import { clip, copyButton, count, element, name, place, snippet, table } from "./elements.js";
 import { format } from "./exact-json.js";
-import { repeatedIds } from "./repeated-ids.js";
-
-const MAX_REPEATS = 5;
 
 export function mergeView({ result, call, rules, choices }, work) {
   if (!result.get("clean").value) return { tone: "warn" };
-  const settled = result.get("resolved")?.children.length;
+  const settled = result.get("resolved")?.value ?? [];
   const helps = [
-    settled && `${count(settled, "conflict")} settled`,
+    settled.length && `${count(settled.length, "conflict")} settled`,
     rules.length && `${count(rules.length, "rule")} of yours`,
   ].filter(Boolean);
-  const merged = result.get("merged");
+  const outcome = result.get("warnings") ? "Merged" : "Clean merge";
   const isPatch = call.isOn("as_patches");
-  const isDecided = !isPatch && (rules.length || choices.length);
-  const repeats = isDecided ? repeatedIds(merged, call).slice(0, MAX_REPEATS) : [];
-  const ownName = work.fileName("left", "right", "base") ?? `merged.${call.extension}`;
+  const [base, ...sides] = call.documents;
+  const ownName = work.fileName(...sides, base) ?? `merged.${call.extension}`;
   return {
-    tone: repeats.length ? "warn" : "good",
-    verdict: `Clean merge${helps.length ? `, with ${helps.join(" and ")}` : ""}.`,
-    warnings: repeats.map(repeatWarning),
+    tone: "good",
+    verdict: `${outcome}${helps.length ? `, with ${helps.join(" and ")}` : ""}.`,
     product: {
       id: "merged",
       label: isPatch ? "Merged patch" : "Merged document",
-      text: call.document(merged),
+      text: call.document(result.get("merged")),
       fileName: isPatch ? "patch.json" : ownName,
     },
+    details: settledByRules(settled, choices, () => call.value(result.get("merged"))),
   };
 }
 
+/** Lists the conflicts that were settled without a click, so that nobody has seen them. */
+function settledByRules(settled, choices, merged) {
+  const clicked = new Set(choices.map(({ path }) => path));
+  const paths = settled.filter((path) => !clicked.has(path));
+  // An index in a conflict's path is base's, so in the result it may be another element's.
+  const valueAt = (path) => !/\/\d/.test(path) && merged().at(path)?.compact;
+  const cellsOf = (path) => [place(path), element("code", clip(valueAt(path) || "", 80))];
+  return paths.length > 0 && table(["Settled by a rule", "Now"], paths, cellsOf);
+}
+
 export function reconcileView(answer, work) {
-  const { result } = answer;
+  const { result, call } = answer;
   const view = result.get("clean")
     ? mergeView(answer, work)
     : { tone: "good", verdict: `${count(result.get("heads").children.length, "head")}.` };
@@ -41,7 +47,7 @@ export function reconcileView(answer, work) {
     clockSnippet("clock", "all that the heads have seen", result.get("clock")),
     clockSnippet("next_clock", "for the actor's next version", result.get("next_clock")),
   );
-  return { ...view, details: [clocks, standings(result)] };
+  return { ...view, details: [view.details, call.hasClocks && [clocks, standings(result)]] };
 }
 
 export function clockSnippet(field, meaning, clock) {
@@ -49,17 +55,11 @@ export function clockSnippet(field, meaning, clock) {
   return clock && snippet(field, label, format(clock, 56), copyButton(field));
 }
 
-function repeatWarning({ pointer, member, id, records }) {
-  const repeat = `${records} records with "${member}": ${clip(id, 80)}`;
-  return `The result has ${repeat} in ${pointer || "the root"}. No input repeats that member.`;
-}
-
 function standings(result) {
-  const needed = new Set(result.get("needed")?.children.map((id) => id.value));
+  const needed = new Set(result.get("needed")?.value);
   const row = (id, standing) => [name(id), [standing, needed.has(id) ? ", needed to merge" : ""]];
-  const heads = result.get("heads").children.map((id) => row(id.value, element("mark", "head")));
-  const superseded = result
-    .get("superseded")
-    .children.map((old) => row(old.get("id").value, ["superseded by ", name(old.get("by").value)]));
-  return table(["Version", "Standing"], [...heads, ...superseded]);
+  return table(["Version", "Standing"], [
+    ...result.get("heads").value.map((id) => row(id, element("mark", "head"))),
+    ...result.get("superseded").value.map(({ id, by }) => row(id, ["superseded by ", name(by)])),
+  ]);
 }

@@ -1,29 +1,27 @@
 // The lower half of a tool's page: the verdict, the conflicts' cards and the result.
 
-import { Call } from "./call.js";
 import { conflictCard } from "./conflict-card.js";
 import { drawDecisions } from "./decision-views.js";
 import {
-  MAX_SHOWN, button, byId, copyButton, count, download, drawList, element, snippet,
+  MAX_SHOWN, all, button, byId, copyButton, count, download, drawList, element, snippet,
 } from "./elements.js";
 import { errorView } from "./error-view.js";
 import { format, parseObject } from "./exact-json.js";
 import { PAGE } from "./page.js";
 import { NOT_A_TOOLS } from "./server.js";
-import { resultView } from "./views.js";
+import { resultView, warningView } from "./views.js";
 
 const RAW_WIDTH = 88;
 const MAX_SIDES_FOR_THE_REST = 4;
 
-const itself = (item) => item;
-let latest = { view: {} }; // a large result is not worked through again for each key
+let latest = { view: {} }; // A large result is not worked through again for each key.
 
 export function drawOutcome(state, actions) {
   const { work, answer, trouble, isBusy } = state;
   const reply = trouble ?? answer;
-  const files = JSON.stringify(work.files); // they name the download
+  const files = JSON.stringify(work.files); // The files name the download.
   if (latest.reply !== reply || latest.files !== files) {
-    latest = { reply, files, view: reply ? viewOf(state) : {} };
+    latest = { reply, files, view: reply ? viewOf(state, actions) : {} };
   }
   const { view } = latest;
   const isEdited = Boolean(reply) && reply.text !== work.text;
@@ -36,27 +34,28 @@ export function drawOutcome(state, actions) {
   byId("curl-note").hidden = !work.choices.length || Boolean(answer?.choicesFor(work));
 
   drawVerdict(view, conflicts, state);
-  drawList(byId("take-away"), view.product ? [view.product] : [], itself, (product) =>
+  drawList(byId("take-away"), view.product ? [view.product] : [], (product) =>
     element("div.buttons", takeAway(product, actions)),
   );
-  drawList(byId("warnings"), view.warnings ?? [], itself, (text) => element("p.warning", text));
+  drawList(byId("warnings"), view.warnings ?? [], warningView);
   drawCards(conflicts, state, actions);
-  drawList(byId("view"), reply ? [view] : [], itself, details);
+  byId("alike").hidden = view.product?.id !== "merged";
+  drawList(byId("view"), reply ? [view] : [], details);
   drawDecisions(state, actions);
   byId("reply").hidden = reply?.body === undefined;
-  drawList(byId("raw"), reply?.body === undefined ? [] : [reply.body], itself, rawText);
+  drawList(byId("raw"), reply?.body === undefined ? [] : [reply.body], rawText);
 
   enableButtons("#take-away, #view", !isOutdated);
   enableButtons("#for-the-rest, #cards", answer?.text === work.text);
 }
 
 function enableButtons(parts, isOn) {
-  for (const one of document.querySelectorAll(`:is(${parts}) button`)) one.disabled = !isOn;
+  for (const one of all(`:is(${parts}) button`)) one.disabled = !isOn;
 }
 
-function viewOf({ work, answer, trouble }) {
+function viewOf({ work, answer, trouble }, actions) {
   if (trouble?.failure) return { tone: "bad", verdict: trouble.failure };
-  if (trouble) return errorView(trouble.error, Call.of(trouble.text));
+  if (trouble) return errorView(trouble.error, actions);
   try {
     return resultView(answer, work);
   } catch (error) {
@@ -79,7 +78,7 @@ function takeAway({ id, text, fileName }, actions) {
   return [
     copyButton(id),
     button("Download", () => download(text, fileName)),
-    canSend ? button("Send to the patch page", () => actions.sendPatch(text)) : undefined,
+    canSend && button("Send to the patch page", () => actions.sendPatch(text)),
   ];
 }
 
@@ -100,9 +99,8 @@ function drawCards(conflicts, state, actions) {
   const refusals = new Map(work.choices.map(({ fingerprint, refusal }) => [fingerprint, refusal]));
   const refusalOf = ({ fingerprint }) => refusals.get(fingerprint);
   const keyOf = (conflict) => [answer.call.digest, conflict.node.text, refusalOf(conflict)].join();
-  drawList(byId("cards"), conflicts.slice(0, MAX_SHOWN), keyOf, (conflict) =>
-    conflictCard(conflict, refusalOf(conflict), state, actions),
-  );
+  const cardOf = (conflict) => conflictCard(conflict, refusalOf(conflict), state, actions);
+  drawList(byId("cards"), conflicts.slice(0, MAX_SHOWN), cardOf, keyOf);
   const more = conflicts.length - MAX_SHOWN;
   byId("more-cards").textContent = more > 0 ? `And ${more} more, once these are settled.` : "";
 
@@ -110,7 +108,7 @@ function drawCards(conflicts, state, actions) {
   const isOneOfSeveral = answer && answer.conflicts.length + answer.choices.length > 1;
   const labels = new Set(conflicts.flatMap(({ sides }) => sides.map(({ label }) => label)));
   const offered = isOneOfSeveral && labels.size <= MAX_SIDES_FOR_THE_REST ? [...labels] : [];
-  drawList(byId("for-the-rest"), offered, itself, (side) =>
+  drawList(byId("for-the-rest"), offered, (side) =>
     button(`Take ${side} for the rest`, () => actions.takeForTheRest(side)),
   );
 }

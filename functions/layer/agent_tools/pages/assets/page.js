@@ -8,10 +8,13 @@ export const PAGE = {
   tool: dataset.tool,
   callPath: dataset.path,
   example: byId("arguments").defaultValue,
-  /** The arguments that have an editor of their own. */
-  editors: [...document.querySelectorAll(".document textarea")].map((area) => area.id),
+  /** The arguments that have a large editor, into which a file can be opened. */
+  documents: [...document.querySelectorAll(".document textarea")].map((area) => area.id),
   hasPresets: Boolean(byId("preset")),
+  hasVersions: Boolean(byId("versions")),
   canRun: "canRun" in dataset,
-  /** Undefined if the deployment lacks that tool. */
+  /** The patch page's path, if the deployment has that tool. */
   patchPage: dataset.patchPage,
+  /** The tables of templates/words.html. */
+  words: JSON.parse(dataset.words),
 };

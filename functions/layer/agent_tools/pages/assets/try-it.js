@@ -4,12 +4,13 @@ import { ask } from "./answer.js";
 import { contentOf } from "./contents.js";
 import "./copy.js";
 import { showCurl } from "./curl.js";
-import { editors } from "./editor.js";
-import { byId } from "./elements.js";
+import { showIn } from "./editor.js";
+import { all, byId } from "./elements.js";
 import { drawForm, listenToForm } from "./form.js";
 import { drawOutcome, goToCard } from "./outcome.js";
 import { PAGE } from "./page.js";
 import { handOver, load, save, takeHandedOver } from "./saved.js";
+import { asEditsOfBase, asHistory, withNewVersion, withoutVersion } from "./versions.js";
 import { Work } from "./work.js";
 
 const TYPING_PAUSE_MS = 400;
@@ -31,8 +32,8 @@ const state = {
   /** Whether the last thing done was Reset, which Ctrl+Z then takes back. */
   isJustReset: false,
 };
-let pending; // the AbortController of the call under way
-let pause; // the timer of what typing has put off
+let pending; // This is the AbortController of the call under way.
+let pause; // This is the timer of what typing has put off.
 
 function update(changes) {
   updateWhileTyping(changes);
@@ -52,7 +53,7 @@ function catchUp() {
   if (!pause) return;
   pause = clearTimeout(pause);
   const { work, answer } = state;
-  editors.get("arguments").show(work.text);
+  showIn(byId("arguments"), work.text);
   showCurl(work.request(answer?.choicesFor(work) ?? []));
   byId("unsaved").hidden = save(state);
 }
@@ -88,7 +89,6 @@ function positionOfFocus() {
 }
 
 const actions = {
-  typeArguments: (text) => updateWhileTyping({ work: state.work.withArguments(text) }),
   type: (...typing) => updateWhileTyping({ work: state.work.withTyping(...typing) }),
   draft: (conflict, text) => updateWhileTyping({ work: state.work.withDraft(conflict, text) }),
   forget(decisions) {
@@ -107,6 +107,24 @@ const actions = {
       const cause = error instanceof TypeError ? NOT_UTF8 : error.message;
       update({ unread: { editor, problem: `${file.name} was not loaded. ${cause}` } });
     }
+  },
+
+  addVersion() {
+    update({ work: state.work.withVersions(withNewVersion(state.work.call)) });
+    byId(state.work.call.documents.at(-1))?.focus();
+  },
+
+  removeVersion(index) {
+    const { work } = state;
+    const editor = `versions/${index}/document`;
+    const aside = work.holdsTyping(editor) ? asideWithWork() : state.aside;
+    update({ work: work.withVersions(withoutVersion(work.call, index), editor), aside });
+    byId("add-version").focus();
+  },
+
+  setClocks(isOn) {
+    const work = state.work.withVersions((isOn ? asHistory : asEditsOfBase)(state.work.call));
+    update({ work, aside: isOn ? state.aside : asideWithWork() });
   },
 
   setOption(name, value) {
@@ -163,10 +181,10 @@ const actions = {
   },
 
   sendPatch(patch) {
-    const { call, files, chosen } = state.work;
+    const { call, files, suggested } = state.work;
     const document = contentOf(call, "source");
     const text = JSON.stringify({ document, patch, syntax: call.syntax ?? "jsonc" }, null, 2);
-    const work = { text, chosen, files: { document: files.source } };
+    const work = { text, suggested, files: { document: files.source } };
     if (handOver("apply_json_patch", work)) return location.assign(PAGE.patchPage);
     const failure = "The browser has no room to carry the patch over. Run again, and download it.";
     update({ trouble: { text: call.text, failure } });
@@ -184,15 +202,19 @@ function onKey(event) {
   }
 }
 
+/** A double click's first half changes the page, so its second would hit what slid under it. */
+function ignoreSecondClick(event) {
+  if (event.detail > 1 && event.target.closest("button")) event.stopPropagation();
+}
+
 function start() {
-  const typedEarly = [...editors].filter(([, { area }]) => area.value !== area.defaultValue);
+  const typedEarly = all(".editor").filter(({ value, defaultValue }) => value !== defaultValue);
   const handedOver = takeHandedOver();
   Object.assign(state, load());
   if (handedOver || typedEarly.length) {
     let work = handedOver ?? new Work();
-    for (const [name, { content }] of typedEarly) {
-      if (name === "arguments") work = work.withArguments(content);
-      else if (work.call.arguments) work = work.withTyping(name, content, true);
+    for (const { id, value } of typedEarly) {
+      if (work.call.arguments) work = work.withTyping(id, value, true);
     }
     open(work, asideWithWork());
   } else {
@@ -202,7 +224,8 @@ function start() {
 }
 
 listenToForm(actions);
-byId("example").addEventListener("keydown", onKey);
+addEventListener("keydown", onKey);
+addEventListener("click", ignoreSecondClick, true);
 // pagehide alone can come after the next page has loaded what was saved.
 for (const type of ["focusin", "click", "beforeunload", "pagehide"]) {
   addEventListener(type, catchUp, true);

@@ -1,10 +1,11 @@
-// Results made easy to read. A view gives a tone and a one-line verdict. It may give details, more
-// warnings, and a product: the id, label, text and fileName of what a person came to take away.
+// Results made easy to read. A view gives a tone and a one-line verdict. It may give details, and
+// a product: the id, label, text and fileName of what a person came to take away.
 
-import { count, element, firstIfCut, name, table, valueBox } from "./elements.js";
-import { format, parse, removeMember } from "./exact-json.js";
+import { count, element, firstIfCut, name, snippet, table, valueBox } from "./elements.js";
+import { format, parse, parseDocument, setMember } from "./exact-json.js";
 import { mergeView, reconcileView } from "./merge-views.js";
 import { PAGE } from "./page.js";
+import { inPageWords } from "./words.js";
 
 const VIEWS = new Map([
   ["merge_json", mergeView],
@@ -15,18 +16,20 @@ const VIEWS = new Map([
   ["reconcile_versions", reconcileView],
 ]);
 
-const RELATIONS = {
-  equal: "Equal: both have seen the same events.",
-  before: "Left is before right.",
-  after: "Left is after right.",
-  concurrent: "Concurrent: each has seen something that the other has not.",
-};
-
 export function resultView(answer, work) {
   const view = (VIEWS.get(PAGE.tool) ?? plainView)(answer, work);
-  const warnings = answer.result.get("warnings")?.children ?? [];
-  const messages = warnings.map((warning) => warning.get("message").value);
-  return { ...view, warnings: [...(view.warnings ?? []), ...messages] };
+  const warnings = answer.result.get("warnings")?.value;
+  if (!warnings) return view;
+  const isBroken = warnings.some(({ code }) => code === "check_failed");
+  const advice = `Read the ${warnings.length > 1 ? "warnings" : "warning"} below.`;
+  const verdict = `${view.verdict} ${isBroken ? "The result is broken." : advice}`;
+  return { ...view, tone: isBroken ? "bad" : "warn", verdict, warnings };
+}
+
+export function warningView({ code, message }) {
+  const { warnings, wholeWarnings } = PAGE.words;
+  const headline = warnings[code] && [element("strong", warnings[code]), " "];
+  return element("p.warning", wholeWarnings[code] ?? [headline, inPageWords(message)]);
 }
 
 function plainView({ result }) {
@@ -76,7 +79,7 @@ function clockView({ result, call }) {
   const relation = result.get("relation").value;
   return {
     tone: relation === "concurrent" ? "warn" : "good",
-    verdict: RELATIONS[relation],
+    verdict: PAGE.words.relations[relation],
     details: table(
       ["Actor", "Left", "Right", "Merged"],
       firstIfCut([...result.get("merged").members], ([actor]) => witnesses.has(actor)),
@@ -87,7 +90,8 @@ function clockView({ result, call }) {
 
 function diffView({ result, call }) {
   if (result.get("equal").value) {
-    const ignored = call.isOn("ignore_order") ? ", if the order of elements is ignored" : "";
+    const isLenient = call.isOn("ignore_order") || call.get("ignore")?.children.length;
+    const ignored = isLenient ? ", apart from what you chose to ignore" : "";
     return { tone: "good", verdict: `The documents are equal${ignored}.` };
   }
   const operations = call.part(result.get("patch")).children;
@@ -102,7 +106,7 @@ function diffView({ result, call }) {
   ];
   // The page asks for the old values, for its table. They are no part of a standard patch.
   const wantsOld = call.get("include_old");
-  const texts = operations.map(({ text }) => (wantsOld ? text : removeMember(text, "old")));
+  const texts = operations.map(({ text }) => (wantsOld ? text : setMember(text, "old", undefined)));
   const text = format(parse(`[${texts.join()}]`), 88);
   const label = call.isOn("by_id") ? "Patch, whose ids only this service reads" : "Patch";
   return {
@@ -120,10 +124,15 @@ function patchView({ result, call }, work) {
     const product = { id: "patched", label: "Patched document", text, fileName };
     return { tone: "good", verdict: "Applied.", product };
   }
-  const error = result.get("error");
+  const { operation_index: index, message } = result.get("error").value;
+  const patch = call.get("patch");
+  const operations = (patch.isString ? parseDocument(patch.value) : patch).children;
   return {
     tone: "warn",
-    verdict: `Not applied. The operation at index ${error.get("operation_index").text} failed.`,
-    details: element("p.message", error.get("message").value),
+    verdict: `Not applied. Operation ${index + 1} of ${operations.length} failed.`,
+    details: [
+      element("p.message", inPageWords(message)),
+      snippet("operation", "The operation that failed", format(operations[index], 88)),
+    ],
   };
 }

@@ -6,15 +6,18 @@
 import { Call } from "./call.js";
 import { argumentFor, contentOf, withSyntax } from "./contents.js";
 import { digest } from "./digest.js";
-import { append, removeMember, setMember } from "./exact-json.js";
+import { append, setMember, withoutComments } from "./exact-json.js";
 import { PAGE } from "./page.js";
 
 const EXAMPLE = new Call(PAGE.example);
+const LINES_FILE = /\.(jsonl|ndjson)$/i;
+const NOTEBOOK = /\.ipynb$/i;
+const NPM_FILE = /^package([._ ].*)?\.json$/i;
 
-/** For each option, the value that a file's name suggests. The last is for any other document. */
-const SUGGESTED = {
-  syntax: { jsonl: /\.(jsonl|ndjson)$/i, jsonc: /^/ },
-  preset: { notebook: /\.ipynb$/i, npm: /^package([._ ].*)?\.json$/i, generic: /^/ },
+/** For each option, the values that suit a file's name, the best first. The last suits any. */
+const SUITS = {
+  syntax: { jsonl: LINES_FILE, jsonc: /^/ },
+  preset: { notebook: NOTEBOOK, npm: NPM_FILE, package: NPM_FILE, log: LINES_FILE, generic: /^/ },
 };
 
 export class Work {
@@ -22,8 +25,8 @@ export class Work {
   text = PAGE.example;
   /** By editor, the name of the file that was opened there, and the digest of what it held. */
   files = {};
-  /** The options that the person has set, which a file's name must not change. */
-  chosen = [];
+  /** By option, what the files' names last suggested. A value set by hand lasts as long as that. */
+  suggested = {};
   /** Each has the rule, and the digest of the base that it was added for. */
   rules = [];
   /**
@@ -59,35 +62,45 @@ export class Work {
     return Boolean(content) && !isExample && digest(content) !== this.files[editor]?.digest;
   }
 
-  withArguments(text) {
+  #withArguments(text) {
     const [before, after] = [this.call, Call.of(text)];
-    const changed = (name) => after.arguments && before.string(name) !== after.string(name);
-    const set = Object.keys(SUGGESTED).filter((name) => changed(name) && after.string(name));
+    const isSet = (name) => after.string(name) && before.string(name) !== after.string(name);
     const stillThere = ([editor]) =>
       !before.arguments || !after.arguments || before.get(editor)?.text === after.get(editor)?.text;
     const files = Object.fromEntries(Object.entries(this.files).filter(stillThere));
-    return this.#with({ text, files, chosen: [...new Set([...this.chosen, ...set])] });
+    return this.#with({ text, files }).#overruling(Object.keys(SUITS).filter(isSet));
   }
 
   /** isNew says that all of the editor's text was replaced, so that it is no longer its file's. */
   withTyping(editor, content, isNew) {
+    if (editor === "arguments") return this.#withArguments(content);
+    if (!this.call.documents.includes(editor)) {
+      return this.#with({ text: setMember(this.text, editor, argumentFor(editor, content)) });
+    }
     const { [editor]: file, ...others } = this.files;
     const leavesExample = contentOf(this.call, editor) === contentOf(EXAMPLE, editor);
     const typed = this.#withContent(editor, content, isNew ? others : this.files);
-    return leavesExample || (isNew && file) ? typed.#suggested() : typed;
+    return leavesExample || (isNew && file) ? typed.#withSuggestions() : typed;
   }
 
   withFile(editor, name, content) {
     const opened = this.#withContent(editor, content, this.files);
     const file = { name, digest: digest(contentOf(opened.call, editor)) };
-    return opened.#with({ files: { ...this.files, [editor]: file } }).#suggested();
+    return opened.#with({ files: { ...this.files, [editor]: file } }).#withSuggestions();
   }
 
   /** A value that is false or empty takes the option out. */
   withOption(name, value) {
     const start = name === "syntax" ? withSyntax(this.text) : this.text;
-    const text = value ? setMember(start, name, JSON.stringify(value)) : removeMember(start, name);
-    return this.#with({ text, chosen: [...new Set([...this.chosen, name])] });
+    const text = setMember(start, name, value ? JSON.stringify(value) : undefined);
+    return this.#with({ text }).#overruling(name in SUITS ? [name] : []);
+  }
+
+  /** Each file's name stays with its document. removed is the editor of a version that went. */
+  withVersions(text, removed) {
+    const before = this.call.documents.filter((editor) => editor !== removed);
+    const moved = Call.of(text).documents.map((editor, i) => [editor, this.files[before[i]]]);
+    return this.#with({ text, files: Object.fromEntries(moved.filter(([, file]) => file)) });
   }
 
   /** It goes first, since the first rule that fits is the one that acts. */
@@ -142,7 +155,10 @@ export class Work {
         ? JSON.stringify({ path, ...pick })
         : `{"path":${JSON.stringify(path)},"value":${call.encode(value)}}`;
     const rules = this.rulesInForce.map(({ rule }) => JSON.stringify(rule));
-    const body = append(append(this.text, "rules", rules), "resolutions", choices.map(resolution));
+    let body = append(append(this.text, "rules", rules), "resolutions", choices.map(resolution));
+    // The tool reads a patch as strict JSON, whatever the syntax of the document.
+    const patch = call.syntax && call.string("patch");
+    if (patch) body = setMember(body, "patch", JSON.stringify(withoutComments(patch)));
     const needsOld = PAGE.tool === "diff_json" && call.arguments && !call.get("include_old");
     return needsOld ? setMember(body, "include_old", "true") : body;
   }
@@ -152,15 +168,28 @@ export class Work {
     return this.#with({ text, files });
   }
 
-  #suggested() {
+  /** The values of an option that suit the names of the files, the best first. */
+  #suiting(option) {
     const names = [...Object.values(this.files).map(({ name }) => name), ""];
+    const suits = (value) => names.some((name) => SUITS[option][value].test(name));
+    return Object.keys(SUITS[option]).filter(suits);
+  }
+
+  /** Notes that these options are as they should be, for files of the present kind. */
+  #overruling(options) {
+    const latest = options.map((option) => [option, this.#suiting(option)[0]]);
+    return this.#with({ suggested: { ...this.suggested, ...Object.fromEntries(latest) } });
+  }
+
+  #withSuggestions() {
     let { text } = this;
     for (const option of PAGE.hasPresets ? ["syntax", "preset"] : ["syntax"]) {
-      const fits = ([, pattern]) => names.some((name) => pattern.test(name));
-      const [value] = Object.entries(SUGGESTED[option]).find(fits);
-      if (!this.chosen.includes(option)) text = setMember(text, option, JSON.stringify(value));
+      const suiting = this.#suiting(option);
+      const suitsAlready = suiting.slice(0, -1).includes(this.call.string(option));
+      if (suitsAlready || suiting[0] === this.suggested[option]) continue;
+      text = setMember(text, option, JSON.stringify(suiting[0]));
     }
-    return this.#with({ text });
+    return this.#with({ text }).#overruling(Object.keys(SUITS));
   }
 
   #with(changes) {
