@@ -9,6 +9,7 @@ from unittest.mock import ANY
 import pytest
 
 from agent_tools.pages.deployment import AUTH_VARIABLE, JWT_ISSUER_VARIABLE
+from agent_tools.pages.forms import form_of
 from agent_tools.transport.routes import call_path, mcp_path, page_path
 from tests.support.handlers import HOST, TOOL, invoke
 from tests.support.mcp_requests import request
@@ -57,7 +58,7 @@ def test_a_page_holds_the_config_example_and_command(tool):
     assert html == html_of(page_path(tool) + "/")
     assert "Connect with MCP" in html
     assert mcp_server(html) == {"type": "http", "url": ORIGIN + mcp_path(tool)}
-    assert text_of(html, "arguments") == tool.example
+    assert text_of(html, "arguments") == (form_of(tool).example or tool.example)
     assert {ORIGIN + call_path(tool), tool.example} <= set(curl_words(html))
     assert 'id="credential"' not in html
 

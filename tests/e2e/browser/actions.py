@@ -32,7 +32,18 @@ def choose_file(page, side, name, data):
     with page.expect_file_chooser() as chooser:
         button(page, f"Open file as {side.lower()}").click()
     chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": data})
-    expect(page.locator(f"#{side.lower()}-file")).to_have_value("")  # it has been read
+    page.wait_for_function("input => !input.value", arg=chooser.value.element)  # It has been read.
+
+
+def drop_file(page, label, name, text):
+    dragging = """([name, text]) => {
+      const dragged = new DataTransfer();
+      dragged.items.add(new File([text], name));
+      return dragged;
+    }"""
+    dragged = page.evaluate_handle(dragging, [name, text])
+    editor(page, label).dispatch_event("drop", {"dataTransfer": dragged})
+    expect(editor(page, label)).to_have_value(text.replace("\r", ""))
 
 
 def choose_files(page, name, *documents):
@@ -75,6 +86,12 @@ def merge(page, *documents, preset=None):
     press(page, "Run")
 
 
+def reconcile(page, *documents):
+    for label, document in zip(("Base", "Version 1", "Version 2"), documents, strict=True):
+        editor(page, label).fill(as_text(document))
+    press(page, "Run")
+
+
 def add_rule(page, path, kind):
     if page.get_by_label("Path").is_hidden():
         page.get_by_text("Add a rule").click()
@@ -104,6 +121,10 @@ def decisions(page):
 
 def offers(page):
     return page.locator(".conflict").first.get_by_role("button").all_text_contents()
+
+
+def accented(page):
+    return page.locator(".conflict .accented").all_text_contents()
 
 
 def selection(area):

@@ -1,5 +1,7 @@
 """The pages work by keyboard alone, and axe-core finds nothing in any of their states."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -11,10 +13,12 @@ from tests.e2e.browser.actions import (
     merge,
     merged,
     press,
+    reconcile,
     run,
     settled,
     verdict,
 )
+from tests.e2e.browser.test_checks import PORTS
 from tests.e2e.node import FOLDER
 from tests.support.handlers import TOOL
 
@@ -68,11 +72,15 @@ def test_axe_finds_nothing_in_the_course_of_a_merge(scheme, page, visit):
 
 
 @each_scheme
-def test_axe_finds_nothing_on_a_disputed_move(scheme, page, visit):
+def test_axe_finds_nothing_on_a_failed_check_or_a_history(scheme, page, visit):
     page.emulate_media(color_scheme=scheme)
-    visit("merge_json")
-    merge(page, *({name: {"n": 1}} for name in "abc"))
-    expect(page.locator("#cards h3")).to_have_text("Moved from /a")
+    visit("reconcile_versions")
+    reconcile(page, *PORTS)
+    expect(page.locator("#cards h3")).to_contain_text("repeat a value")
+    assert findings(page) == []
+    page.get_by_label("A history with clocks").check()
+    press(page, "Run")
+    press(page, "Keep everything")
     assert findings(page) == []
 
 
@@ -128,3 +136,20 @@ def test_a_diff_and_its_patch_need_only_the_keyboard(page, visit):
     page.wait_for_url("**/agent-json-patch")
     use(page, button(page, "Run"))
     expect(page.locator("#patched")).to_have_text('[{"id": 1, "n": 2}] // kept')
+
+
+def test_a_reconcile_with_a_failed_check_needs_only_the_keyboard(page, visit):
+    base, first, second = map(json.dumps, PORTS)
+    visit("reconcile_versions")
+    type_into(page, "Base", base)
+    type_into(page, "Version 1", first)
+    use(page, button(page, "Remove version 2"))
+    expect(button(page, "Add a version")).to_be_focused()
+    page.keyboard.press("Enter")
+    page.keyboard.insert_text(second)
+    page.keyboard.press("Control+Enter")
+    expect(verdict(page)).to_have_text("1 conflict to settle.")
+    use(page, page.get_by_text("Type a value"))
+    type_into(page, "Your value", "84")
+    page.keyboard.press("Control+Enter")
+    assert [service["port"] for service in merged(page)["services"]] == [80, 82, 83, 84]

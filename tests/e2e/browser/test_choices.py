@@ -166,20 +166,34 @@ def many_conflicts(number):
 
 
 @pytest.mark.usefixtures("each_width")
-def test_quick_clicks_on_one_spot_all_count_while_no_call_is_answered(page, visit):
+def test_single_clicks_on_one_spot_all_count_while_no_call_is_answered(page, visit):
     visit("merge_json")
     merge(page, *many_conflicts(12))
     page.locator(".conflict").nth(6).evaluate("card => card.scrollIntoView()")
     spot = page.get_by_role("button", name="Take left", exact=True).nth(6).bounding_box()
     scrolled = page.evaluate("scrollY")
     page.route("**/call", lambda route: None)
-    page.mouse.click(spot["x"] + 9, spot["y"] + 9, click_count=3)
+    for _ in range(3):
+        page.mouse.click(spot["x"] + 9, spot["y"] + 9)
     expect(verdict(page)).to_have_text("9 conflicts to settle.")
     expect(page.locator(".conflict:focus h3")).to_have_text("At /key009")
     assert page.evaluate("scrollY") == scrolled
     page.unroute("**/call")
     press(page, "Take right for the rest")
     assert list(merged(page).values()) == [2] * 6 + [1] * 3 + [2] * 3
+
+
+@pytest.mark.usefixtures("each_width")
+def test_a_double_click_acts_once(page, visit):
+    visit("merge_json")
+    merge(page, *many_conflicts(6))
+    for label in ("Take left", "Take right", "Take base"):
+        button(page, label).dblclick()
+        settled(page)
+    expect(verdict(page)).to_have_text("3 conflicts to settle.")
+    page.get_by_role("button", name="Undo").first.dblclick()
+    settled(page)
+    assert decisions(page) == ["Take right at /key001", "Take base at /key002"]
 
 
 def test_a_click_counts_though_an_answer_comes_in_the_middle_of_it(page, visit):
@@ -296,6 +310,14 @@ def test_a_choice_does_not_pass_to_equal_values_of_something_else(document, page
     merge(page, *documents("plan"))
     expect(verdict(page)).to_have_text("1 conflict to settle.")
     expect(page.locator("#waiting")).to_contain_text("Dropped 1 choice")
+
+
+def test_records_of_one_name_are_settled_one_by_one(page, visit):
+    visit("merge_json")
+    merge(page, *([{"title": "t", "k": k, "n": side} for k in "ab"] for side in range(3)))
+    press(page, "Take left")
+    press(page, "Take right")
+    assert [record["n"] for record in merged(page)] == [1, 2]
 
 
 def test_a_choice_follows_its_record_through_a_history(page, visit):

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.browser.actions import (
+    add_rule,
     decisions,
     merge,
     merged,
@@ -150,15 +151,32 @@ def test_edits_of_one_base_need_no_clocks_and_take_a_rule(page, visit):
 
 
 @pytest.mark.usefixtures("each_width")
-@pytest.mark.parametrize("member", ["id", "taskId"])
-def test_taking_both_says_when_it_doubles_an_id(member, page, visit):
-    old = [{member: 1, "key": "a"}, {member: 2, "key": "a"}]
-    sides = ([*old, {member: 3, "key": key}] for key in "bc")
+def test_each_side_shows_its_own_comments(page, visit):
+    text = """{
+      "before": 0, // not this
+      // above
+      "port": %s, // %s
+      // nor this
+      "steps": ["a", %s "z"]
+    }"""
     visit("merge_json")
-    merge(page, *({"tasks": records} for records in (old, *sides)))
-    press(page, "Keep both sides' entries")
-    doubled = f'The result has 2 records with "{member}": 3 in /tasks.'
-    expect(page.locator("#warnings")).to_contain_text(doubled)
-    press(page, "Undo: Keep both sides' entries at /tasks")
-    press(page, "Take both")
-    expect(page.locator("#warnings")).to_contain_text(doubled)
+    edits = (81, "mine", '/* m */ "m",'), (82, "theirs", '"t", "u" /* u */,')
+    merge(page, text % (80, "old", ""), *(text % edit for edit in edits))
+    assert page.locator(".comments").all_text_contents() == [
+        *(f"// above\n// {beside}" for beside in ("old", "mine", "theirs")),
+        "/* u */",
+    ]
+
+
+def test_a_conflict_in_a_list_names_its_record(page, visit):
+    visit("merge_json")
+    merge(page, *({"tasks": [{"id": 4, "title": "Ship", "owner": owner}]} for owner in "abc"))
+    expect(page.locator(".conflict > .place")).to_have_text('tasks › "Ship" › owner')
+
+
+def test_a_hint_names_no_argument(page, visit):
+    visit("merge_json")
+    merge(page, {"n": 1}, {"n": "two"}, {"n": 3})
+    add_rule(page, "/n", "counter")
+    expect(page.locator(".hint")).to_contain_text("cannot apply")
+    expect(page.locator(".hint")).not_to_contain_text("resolutions")

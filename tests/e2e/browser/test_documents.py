@@ -13,6 +13,7 @@ from tests.e2e.browser.actions import (
     choose_files,
     copy,
     download,
+    drop_file,
     editor,
     fill_arguments,
     merge,
@@ -60,11 +61,8 @@ def test_a_pasted_file_keeps_its_line_ends(page, visit):
 
 def test_a_file_can_be_dropped(page, visit):
     visit("merge_json")
-    dragged = page.evaluate_handle(
-        "() => { const d = new DataTransfer(); d.items.add(new File(['[7]'], 'a.json')); return d }"
-    )
-    editor(page, "Right").dispatch_event("drop", {"dataTransfer": dragged})
-    expect(editor(page, "Right")).to_have_value("[7]")
+    drop_file(page, "Right", "a.json", "[7]")
+    assert press(page, "Run").post_data_json["right"] == "[7]"
 
 
 def test_json_lines_are_known_by_their_name(page, visit):
@@ -139,3 +137,30 @@ def test_a_key_press_does_not_wait_for_the_copies_of_a_large_document(page, visi
     assert page.locator("#arguments").evaluate(holds) == [False] * 3
     page.clock.run_for(1000)
     assert page.locator("#arguments").evaluate(holds) == [True] * 3
+
+
+@pytest.mark.usefixtures("each_width")
+def test_pasted_json_lines_are_one_click_from_being_read(page, visit):
+    visit("merge_json")
+    merge(
+        page, '{"a": 1}\n{"a": 2}\n', '{"a": 0}\n{"a": 1}\n{"a": 2}\n', '{"a": 1}\n{"a": 2}\n{}\n'
+    )
+    expect(page.locator("#view")).to_contain_text("“Read as”")
+    press(page, "Read as JSON Lines")
+    assert download(page) == ("merged.jsonl", b'{"a": 0}\n{"a": 1}\n{"a": 2}\n{}\n')
+
+
+def test_a_comment_in_strict_json_points_to_the_control_that_allows_it(page, visit):
+    visit("merge_json")
+    page.get_by_label("Read as").select_option("json")
+    merge(page, *EDITS)
+    expect(page.locator(".message")).to_contain_text("“JSON, comments allowed” under “Read as”")
+    expect(page.locator(".message")).not_to_contain_text("syntax")
+
+
+def test_half_typed_arguments_are_in_sight_after_a_reload(page, visit):
+    visit("merge_json")
+    fill_arguments(page, '{"base": ')
+    page.reload()
+    expect(page.locator("#arguments")).to_be_visible()
+    expect(page.locator("#arguments")).to_have_value('{"base": ')

@@ -62,10 +62,9 @@ def test_a_call_that_never_answers_is_given_up(page, visit):
 
 
 @pytest.mark.usefixtures("each_width")
-@pytest.mark.parametrize("script", ["try-it.js", "digest.js"])
-def test_a_script_that_fails_to_load_is_named_as_the_cause(script, page, visit):
+def test_a_script_that_fails_to_load_is_named_as_the_cause(page, visit):
     notice = page.get_by_text("scripts, which have not loaded")
-    page.route(f"**/{script}", lambda route: route.abort(), times=1)
+    page.route("**/try-it.js", lambda route: route.abort(), times=1)
     visit("merge_json")
     expect(notice).to_be_visible()
     expect(button(page, "Run")).to_be_disabled()
@@ -84,17 +83,6 @@ def test_an_unknown_path_leads_home(page, server):
     [
         ("diff_json", '{\n "source": "😀", "target": ', "?}"),
         ("merge_json", '\ufeff{"base": ', "?}"),
-        (
-            "reconcile_versions",
-            r'{"json_text": true, "versions": [{"id": "a", "document": "1"}],'
-            r'"base": "[\n\"\u00e9😀\", ',
-            '?]"}',
-        ),
-        (
-            "reconcile_versions",
-            '{"json_text": true, "versions": [{"id": "a", "clock": {}, "document": "[',
-            '?]"}]}',
-        ),
     ],
 )
 def test_a_syntax_error_leads_to_its_place(name, before, after, page, visit):
@@ -109,7 +97,7 @@ def test_a_syntax_error_far_down_a_file_is_scrolled_to(page, visit):
     visit("merge_json")
     choose_file(page, "Right", "a.json", (before + "?" + "\n" * 500).replace("\n", "\r\n").encode())
     press(page, "Run")
-    button(page, "Go to line 503, column 11 of /right").click()
+    button(page, "Go to line 503, column 11 of Right").click()
     right = editor(page, "Right")
     assert selection(right) == [before, "?"]
     assert 0.45 < right.evaluate("area => area.scrollTop / area.scrollHeight") < 0.51

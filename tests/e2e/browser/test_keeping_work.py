@@ -20,7 +20,7 @@ from tests.support.handlers import TOOL
 
 EDITORS = pytest.mark.parametrize(
     ("name", "label"),
-    [("merge_json", "Left"), ("diff_json", "Source"), ("reconcile_versions", "Arguments")],
+    [("merge_json", "Left"), ("diff_json", "Source"), ("compare_vector_clocks", "Arguments")],
 )
 
 
@@ -152,14 +152,14 @@ def test_the_work_survives_reload_and_back_in_this_tab_only(name, label, page, v
 
 
 def test_work_that_cannot_be_kept_says_so(page, visit):
-    visit("reconcile_versions")
+    visit("compare_vector_clocks")
     fill_arguments(page, "older")
     page.keyboard.press("Tab")
     page.evaluate("sessionStorage.filler = 'x'.repeat(5 * 2 ** 20 - 1000)")
     fill_arguments(page, "x" * 2000)
     expect(page.get_by_text("The browser cannot keep this work")).to_be_visible()
     page.reload()
-    expect(arguments_editor(page)).to_have_value(TOOL["reconcile_versions"].example)
+    expect(arguments_editor(page)).to_have_value(TOOL["compare_vector_clocks"].example)
 
 
 def test_the_key_is_sent_but_not_kept(page, visit, server_with):

@@ -60,9 +60,12 @@ def test_no_table_runs_off_the_screen(name, arguments, page, visit):
 
 
 @pytest.mark.usefixtures("each_width")
-def test_a_long_error_is_given_whole_but_does_not_cover_the_page(page, visit):
+@pytest.mark.parametrize("unknown", [1, 9])
+def test_an_error_is_given_whole_and_once_and_does_not_cover_the_page(unknown, page, visit):
+    arguments = {"base": 0, "left": 0, "right": 0, **{f"{LONG}{n}": 0 for n in range(unknown)}}
     visit("merge_json")
-    message = run(page, {f"{LONG}{n}": 0 for n in range(9)}).response().json()["error"]["message"]
-    assert len(message) > 300
-    expect(page.locator("#view")).to_contain_text(message)
+    problems = run(page, arguments).response().json()["error"]["details"]
+    shown = page.locator("#outcome").inner_text()
+    assert [shown.count(problem["path"]) for problem in problems] == [1] * unknown
+    assert shown.count(problems[0]["message"]) == unknown
     assert page.locator("#verdict-bar").bounding_box()["height"] < 720 / 4

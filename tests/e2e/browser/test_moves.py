@@ -1,9 +1,18 @@
-"""Values that a side moved or renamed."""
+"""Records that a side moved."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.browser.actions import decisions, merge, merged, offers, press, run, sides, verdict
+from tests.e2e.browser.actions import (
+    accented,
+    decisions,
+    merge,
+    merged,
+    offers,
+    press,
+    reconcile,
+    verdict,
+)
 
 pytestmark = pytest.mark.usefixtures("each_width")
 
@@ -16,37 +25,44 @@ def board(*columns, votes=0, first=()):
 
 
 def places(page):
-    return [side[1] for side in sides(page)]
+    return page.locator(".side .place").all_text_contents()
 
 
 def test_a_disputed_move_shows_each_place_and_can_go_either_way(page, visit):
     visit("merge_json")
     merge(page, board("todo"), board("doing"), board("done"))
-    expect(page.locator("#cards h3")).to_have_text("Moved from /todo/0")
-    assert places(page) == ["at /todo/0", "at /doing/0", "at /done/0"]
-    assert offers(page) == ["Take both", "Take base", "Take left", "Take right"]
+    expect(page.locator("#cards h3")).to_contain_text("The sides moved a value in different ways")
+    assert places(page) == ["todo › id 7", "doing › id 7", "done › id 7"]
+    assert offers(page) == ["Take base", "Take left", "Take right", "Keep everything"]
+    assert accented(page) == []
     expect(page.get_by_text("Type a value")).to_have_count(0)
-    for side, columns in {"base": ["todo"], "right": ["done"], "both": ["doing", "done"]}.items():
+    for side, column in {"base": "todo", "right": "done"}.items():
         press(page, f"Take {side}")
-        assert merged(page) == board(*columns)
+        assert merged(page) == board(column)
         press(page, f"Undo: Take {side} at /todo/0")
+    press(page, "Keep everything")
+    assert merged(page) == board("doing", "done")
+    expect(verdict(page)).to_contain_text("The result is broken.")
 
 
-def test_a_rename_against_a_deletion_shows_the_new_name_as_text(page, visit):
+def test_columns_in_a_list_are_shown_by_their_names_as_text(page, visit):
+    names = "To do", "Doing", "<img>"
+
+    def columns(holder):
+        card = {"id": 7, "title": "Ship"}
+        return [{"name": name, "cards": [card] * (name == holder)} for name in names]
+
     visit("merge_json")
-    merge(page, {"old": {"a": 1}}, {}, {"<img>": {"a": 1}})
-    assert places(page) == ["at /old", "absent", "at /<img>"]
-    press(page, "Take left (delete)")
-    assert merged(page) == {}
+    merge(page, *map(columns, names))
+    assert places(page) == [f'"{name}" › cards › "Ship"' for name in names]
 
 
 def test_heads_that_dispute_a_move_show_each_place(page, visit):
-    versions = [{"id": column, "document": board(column)} for column in ("doing", "done")]
     visit("reconcile_versions")
-    run(page, {"base": board("todo"), "versions": versions, "preset": "generic"})
-    assert places(page) == ["at /todo/0", "at /doing/0", "at /done/0"]
-    press(page, "Take both")
-    assert merged(page) == board("doing", "done")
+    reconcile(page, board("todo"), board("doing"), board("done"))
+    assert places(page) == ["todo › id 7", "doing › id 7", "done › id 7"]
+    press(page, 'Take "B"')
+    assert merged(page) == board("done")
 
 
 def test_a_choice_holds_for_the_same_move_and_no_other(page, visit):

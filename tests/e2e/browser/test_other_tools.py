@@ -11,6 +11,7 @@ from tests.e2e.browser.actions import (
     choose_file,
     copy,
     download,
+    drop_file,
     editor,
     press,
     rows,
@@ -37,7 +38,8 @@ def test_a_diff_of_two_files_goes_to_the_patch_page_and_keeps_the_layout(page, v
 
     button(page, "Send to the patch page").click()
     page.wait_for_url("**/agent-json-patch")
-    press(page, "Run")
+    expect(button(page, "Run")).to_be_enabled()
+    page.keyboard.press("Control+Enter")
     assert download(page) == ("app.jsonc", AFTER.encode())
     expect(page.locator("#aside code")).to_have_text(["earlier"])
 
@@ -54,25 +56,19 @@ def test_a_diff_can_go_by_id_or_ignore_the_order(page, visit):
     press(page, "Run")
     expect(page.locator("tbody tr")).to_contain_text([re.compile("move/id=. to /")])
     page.get_by_label("Ignore the order of elements").check()
-    expect(verdict(page)).to_contain_text("The documents are equal, if the order")
+    expect(verdict(page)).to_contain_text("The documents are equal, apart from")
     page.get_by_label("Ignore the order of elements").uncheck()
     expect(verdict(page)).to_have_text("The documents differ by 1 operation.")
 
 
 def test_json_lines_are_patched_from_dropped_files(page, visit):
-    dragging = """([name, text]) => {
-      const dragged = new DataTransfer();
-      dragged.items.add(new File([text], name));
-      return dragged;
-    }"""
     patch = '[{"op": "add", "path": "/1/a/b", "value": 1}]'
     visit("apply_json_patch")
     for label, file in {"Document": ["log.jsonl", "{ }\n{}\n"], "Patch": ["p.json", patch]}.items():
-        dragged = page.evaluate_handle(dragging, file)
-        editor(page, label).dispatch_event("drop", {"dataTransfer": dragged})
-        expect(editor(page, label)).to_have_value(file[1])
+        drop_file(page, label, *file)
     press(page, "Run")
     expect(verdict(page)).to_contain_text("Not applied")
+    expect(page.locator(".message")).to_contain_text("“Create missing parents”")
     page.get_by_label("Create missing parents").check()
     first, second = text_of(page, "#patched").splitlines()
     assert (first, json.loads(second)) == ("{ }", {"a": {"b": 1}})
@@ -103,5 +99,31 @@ def test_a_mistake_in_the_patch_leads_to_its_editor(page, visit):
     visit("apply_json_patch")
     editor(page, "Patch").fill("[\n?]")
     press(page, "Run")
-    button(page, "Go to line 2, column 1 of /patch").click()
+    button(page, "Go to line 2, column 1 of Patch").click()
     expect(editor(page, "Patch")).to_be_focused()
+
+
+def test_a_patch_may_have_comments_and_a_trailing_comma(page, visit):
+    visit("apply_json_patch")
+    editor(page, "Document").fill("{}")
+    editor(page, "Patch").fill('[ // why\n{"op": "add", "path": "/a", "value": "//,]"}, /* so */ ]')
+    press(page, "Run")
+    assert json.loads(text_of(page, "#patched")) == {"a": "//,]"}
+
+
+def test_a_failed_patch_shows_its_operation(page, visit):
+    operations = [{"op": "add", "path": "/a", "value": 1}, {"op": "remove", "path": "/b"}]
+    visit("apply_json_patch")
+    editor(page, "Patch").fill(f"// [two]\n{json.dumps(operations)}")
+    press(page, "Run")
+    expect(verdict(page)).to_have_text("Not applied. Operation 2 of 2 failed.")
+    assert json.loads(text_of(page, "#operation")) == operations[1]
+
+
+def test_a_diff_can_ignore_paths(page, visit):
+    visit("diff_json")
+    editor(page, "Source").fill('[{"n": 1, "at": 1}]')
+    editor(page, "Target").fill('[{"n": 2, "at": 2}]')
+    page.get_by_label("Paths to ignore").fill("/*/at")
+    press(page, "Run")
+    assert rows(page) == [["replace", "/0/n", "1", "2"]]

@@ -2,13 +2,16 @@
 
 import json
 import sys
+from typing import get_args
 
 import pytest
 from playwright.sync_api import expect
 
+from agent_tools.tools.shared.call import WarningCode
 from tests.e2e.browser.actions import (
     compact,
     copy,
+    merge,
     press,
     rows,
     run,
@@ -85,7 +88,7 @@ def test_reconcile_shows_its_clocks(page, visit):
     assert json.loads(copy(page, "next_clock")) == {"coder": 1, "planner": 2, "tester": 1}
 
     run(page, {"versions": arguments["versions"][1:]})
-    expect(verdict(page)).to_contain_text("missing_ancestor")
+    expect(verdict(page)).to_contain_text("An earlier version is missing.")
     assert json.loads(copy(page, "clock")) == {"planner": 1}
 
 
@@ -118,7 +121,7 @@ def test_a_tools_advice_reaches_the_page(name, arguments, expected, page, visit)
         ("diff_json", {"source": "1", "target": "2", "json_text": True}, "by 1 operation."),
         ("apply_json_patch", {"document": {}, "patch": [{"op": "remove", "path": "/a"}]}, "Not ap"),
         ("reconcile_versions", {"versions": [{"id": "a", "clock": {}}]}, "1 head."),
-        ("merge_json", '{"base": 1,}', "invalid_json: The request body is not valid JSON: a trai"),
+        ("merge_json", '{"base": 1,}', "Some of the text is not valid JSON."),
     ],
 )
 def test_the_verdict_sums_up_the_reply(name, arguments, expected, page, visit):
@@ -132,7 +135,7 @@ def test_the_verdict_sums_up_the_reply(name, arguments, expected, page, visit):
     [
         ("merge_json", {"base": 0, "left": MARKUP, "right": 1}, ".sides"),
         ("merge_json", {"base": {}, "left": {MARKUP: 1}, "right": {MARKUP: 2}}, ".conflict h3"),
-        ("merge_json", {MARKUP: 0}, "#verdict"),
+        ("merge_json", {MARKUP: 0}, "tbody"),
         ("resolve_json_pointers", {"document": {MARKUP: 0}, "pointers": ["/x"]}, "tbody"),
         ("compare_vector_clocks", {"left": {MARKUP: 1}, "right": {}}, "tbody"),
         ("diff_json", {"source": {}, "target": {MARKUP: MARKUP}}, "tbody"),
@@ -168,3 +171,19 @@ def test_a_new_tool_gets_a_page_with_raw_json(page, tmp_path):
         press(page, "Run")
     expect(verdict(page)).to_have_text("Done.")
     assert json.loads(text_of(page, "#plain"))["equal"] is False
+
+
+@pytest.mark.usefixtures("each_width")
+def test_a_warning_stands_beside_the_result_and_in_the_verdict(page, visit):
+    visit("merge_json")
+    merge(page, '{\n"a": 1\n}', '{\n// left\n"a": 1\n}', '{\n// right\n"a": 1\n}')
+    expect(verdict(page)).to_have_text("Merged. Read the warning below.")
+    expect(page.locator("#warnings")).to_contain_text("Check the comments in the result.")
+    expect(page.locator("#warnings")).to_be_in_viewport()
+    expect(page.locator("#merged")).to_contain_text("// left // right")
+
+
+def test_the_page_has_words_for_every_warning(page, visit):
+    visit("merge_json")
+    words = json.loads(page.locator("#example").get_attribute("data-words"))
+    assert {*words["warnings"], *words["wholeWarnings"]} == set(get_args(WarningCode))

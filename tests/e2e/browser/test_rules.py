@@ -9,26 +9,25 @@ from playwright.sync_api import expect
 from agent_tools.core.merge.rule import Kind
 from agent_tools.core.presets import Preset
 from tests.e2e.browser.actions import (
+    accented,
     add_rule,
     button,
     choose_file,
     choose_files,
     decisions,
-    download,
     editor,
     merge,
     merged,
-    offers,
     press,
+    rows,
     run,
     settled,
     text_of,
     verdict,
 )
 
-SIDES = ["Take base", "Take left", "Take right"]
 COUNTER, MAX = "Add both changes", "Take the greater or later"
-APPEND, SET = "Keep both sides' entries", "Merge as a set"
+UNORDERED = "Merge element by element, in any order"
 TIMES = "2026-01-01T00:00:00Z", "2026-01-02T12:00:00+02:00", "2026-01-02T09:00:00-05:00"
 
 
@@ -39,6 +38,7 @@ TIMES = "2026-01-01T00:00:00Z", "2026-01-02T12:00:00+02:00", "2026-01-02T09:00:0
         ("Run.IPYNB", "notebook"),
         ("package.json", "npm"),
         ("package_BASE_71.json", "npm"),
+        ("events.jsonl", "log"),
         ("package-lock.json", "generic"),
     ],
 )
@@ -60,8 +60,21 @@ def test_pasted_documents_start_on_generic_and_a_chosen_preset_stays(page, visit
     assert merged(page) == ["z", "a", "b", "c"]
     page.get_by_label("Preset").select_option(label="none")
     expect(verdict(page)).to_have_text("1 conflict to settle.")
-    choose_files(page, "package.json", *lists)
+    choose_files(page, "lists.json", *lists)
     assert "preset" not in press(page, "Run").post_data_json
+
+
+def test_a_chosen_preset_lasts_until_another_kind_of_file_is_opened(page, visit):
+    preset = page.get_by_label("Preset")
+    visit("merge_json")
+    preset.select_option("package")
+    choose_files(page, "package.json", {}, {}, {})
+    expect(preset).to_have_value("package")
+    choose_file(page, "Base", "run.ipynb", b"{}")
+    expect(preset).to_have_value("notebook")
+    preset.select_option("generic")
+    choose_file(page, "Left", "run.ipynb", b"{}")
+    expect(preset).to_have_value("generic")
 
 
 def test_the_reconcile_page_chooses_a_preset(page, visit):
@@ -76,58 +89,67 @@ def test_every_rule_and_preset_is_on_offer(page, visit):
     visit("merge_json")
     values = "options => options.map(option => option.value)"
     assert set(page.locator("[name=kind] option").evaluate_all(values)) == set(get_args(Kind))
-    assert page.locator("#preset option").evaluate_all(values) == ["", *get_args(Preset)]
+    assert set(page.locator("#preset option").evaluate_all(values)) == {"", *get_args(Preset)}
 
 
 @pytest.mark.parametrize(
-    ("values", "offered", "clicked", "expected"),
+    ("values", "clicked", "expected"),
     [
-        ((5, 6, 7), [COUNTER, MAX], COUNTER, 8),
-        ((5, 9, 7), [COUNTER, MAX], MAX, 9),
-        ((None, 6, 7), [MAX], MAX, 7),
-        (TIMES, [MAX], MAX, TIMES[2]),
-        ((*TIMES[:2], "2026-01-03T00:00:00"), [], "Take base", TIMES[0]),
-        (("ann", "bob", "cyd"), [], "Take left", "bob"),
-        ((["b", "a"], ["b", "x"], ["b", "y"]), [SET, "Take both"], SET, ["b", "x", "y"]),
-        (([1, 1], [1, 1, 2], [1, 1, 3]), [APPEND, "Take both"], APPEND, [1, 1, 2, 3]),
+        ((5, 6, 7), COUNTER, 8),
+        ((5, 9, 7), MAX, 9),
+        (TIMES, MAX, TIMES[2]),
+        ((["b", "a"], ["b", "a", "x"], ["b", "a", "y"]), UNORDERED, ["b", "a", "x", "y"]),
     ],
 )
-def test_a_card_offers_what_its_values_suit(values, offered, clicked, expected, page, visit):
+def test_a_card_has_the_tools_offers_with_what_they_assume(values, clicked, expected, page, visit):
     visit("merge_json")
     merge(page, *([{"id": 0, "a/b": 0}, {"id": 1, "a/b": value}] for value in values))
-    assert offers(page) == offered + SIDES
-    assert all(page.locator(".offer span").all_text_contents())
+    (conflict,) = json.loads(text_of(page, "#raw"))["conflicts"]
+    assumptions = [offer["assumes"] for offer in conflict["offers"]]
+    expect(page.locator(".offer:has(.accented)")).to_contain_text(assumptions)
     press(page, clicked)
     assert merged(page)[1]["a/b"] == expected
 
 
-RENT, COFFEE, TAXI, BOOK = ({"item": item, "sum": 3} for item in ("rent", "coffee", "taxi", "book"))
+def test_an_offer_for_one_record_holds_for_all(page, visit):
+    visit("merge_json")
+    documents = [(5, 5), (6, 6), (7, 6)]
+    merge(page, *({"t": [{"id": i, "votes": n} for i, n in enumerate(v)]} for v in documents))
+    press(page, COUNTER)
+    assert [task["votes"] for task in merged(page)["t"]] == [8, 7]
+
+
+def test_lines_of_code_are_not_offered_as_a_set(page, visit):
+    def notebook(line):
+        cell = {"id": "a", "cell_type": "markdown", "metadata": {}, "source": ["x = 1\n", line]}
+        return {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+
+    visit("merge_json")
+    choose_files(page, "run.ipynb", *map(notebook, ["f(x)", "g(x)", "h(x)"]))
+    press(page, "Run")
+    expect(verdict(page)).to_have_text("1 conflict to settle.")
+    assert accented(page) == []
+
+
+def test_what_a_rule_settled_is_listed(page, visit):
+    versions = "^1.0.0", "^1.2.0", "^1.1.0"
+    visit("merge_json")
+    packages = ({"name": v, "dependencies": {"react": v}} for v in versions)
+    choose_files(page, "package.json", *packages)
+    press(page, "Run")
+    press(page, "Take left")
+    assert rows(page) == [["/dependencies/react", '"^1.2.0"']]
 
 
 @pytest.mark.usefixtures("each_width")
-@pytest.mark.parametrize("preset", ["none", "generic"])
-def test_the_first_offer_keeps_the_equal_lines_of_two_ledgers(preset, page, visit):
-    def ledger(*entries):
-        return "".join(f"{json.dumps(entry)}\n" for entry in (RENT, *entries))
-
+def test_the_remedy_for_a_number_raised_alike_stands_beside_the_result(page, visit):
     visit("merge_json")
-    page.get_by_label("Preset").select_option(label=preset)
-    choose_files(page, "ledger.jsonl", ledger(), ledger(COFFEE, TAXI), ledger(COFFEE, BOOK))
-    press(page, "Run")
-    press(page, offers(page)[0])
-    assert download(page) == ("ledger.jsonl", ledger(COFFEE, TAXI, COFFEE, BOOK).encode())
-
-
-def test_the_first_offer_keeps_the_equal_lines_of_two_heads(page, visit):
-    history = [
-        {"id": "start", "clock": {}, "document": {"log": [RENT]}},
-        {"id": "p", "clock": {"p": 1}, "document": {"log": [RENT, TAXI, COFFEE]}},
-        {"id": "q", "clock": {"q": 1}, "document": {"log": [RENT, BOOK, COFFEE]}},
-    ]
-    visit("reconcile_versions")
-    run(page, {"versions": history, "preset": "generic"})
-    press(page, offers(page)[0])
-    assert merged(page) == {"log": [RENT, TAXI, COFFEE, BOOK, COFFEE]}
+    merge(page, {"runs": 5}, {"runs": 6}, {"runs": 6})
+    expect(button(page, "Count both changes…")).to_be_in_viewport()
+    button(page, "Count both changes…").click()
+    page.keyboard.type("/runs\n")
+    expect(verdict(page)).to_have_text("Clean merge, with 1 rule of yours.")
+    assert merged(page) == {"runs": 7}
 
 
 @pytest.mark.usefixtures("each_width")

@@ -7,6 +7,7 @@ from urllib.request import urlopen
 import pytest
 from playwright.sync_api import expect
 
+from agent_tools.pages.forms import form_of
 from agent_tools.transport.routes import call_path, page_path
 from tests.e2e.browser.actions import (
     button,
@@ -26,7 +27,7 @@ from tests.support.handlers import TOOL
 def test_run_and_the_copied_command_give_the_real_result(name, page, server):
     tool = TOOL[name]
     old_values = ', "include_old": true}' if name == "diff_json" else "}"
-    arguments = tool.example.removesuffix("}") + old_values
+    arguments = (form_of(tool).example or tool.example).removesuffix("}") + old_values
     with urlopen(server.url + call_path(tool), arguments.encode()) as reply:
         expected = reply.read().decode()
     page.goto(server.url)
