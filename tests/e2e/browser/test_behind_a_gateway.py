@@ -84,7 +84,7 @@ def test_a_merge_works_with_the_right_credential(
 def check_signature(request):
     """Signs the request again with botocore, as IAM would."""
     signed = re.search(
-        r"/(?P<region>[^/]+)/execute-api/aws4_request, SignedHeaders=(?P<names>\S+), Signature=(\w+)",
+        r"/(?P<region>[^/]+)/execute-api/\S+, SignedHeaders=(?P<names>\S+), Signature=(\w+)",
         request.headers.get("authorization", ""),
     )
     if not signed:

@@ -171,7 +171,7 @@ def test_each_side_shows_its_own_comments(page, visit):
 def test_a_conflict_in_a_list_names_its_record(page, visit):
     visit("merge_json")
     merge(page, *({"tasks": [{"id": 4, "title": "Ship", "owner": owner}]} for owner in "abc"))
-    expect(page.locator(".conflict > .place")).to_have_text('tasks › "Ship" › owner')
+    expect(page.locator(".conflict > .place")).to_have_text('tasks → "Ship" → owner')
 
 
 def test_a_hint_names_no_argument(page, visit):

@@ -141,10 +141,9 @@ def test_a_key_press_does_not_wait_for_the_copies_of_a_large_document(page, visi
 
 @pytest.mark.usefixtures("each_width")
 def test_pasted_json_lines_are_one_click_from_being_read(page, visit):
+    lines = '{"a": 1}\n{"a": 2}\n'
     visit("merge_json")
-    merge(
-        page, '{"a": 1}\n{"a": 2}\n', '{"a": 0}\n{"a": 1}\n{"a": 2}\n', '{"a": 1}\n{"a": 2}\n{}\n'
-    )
+    merge(page, lines, '{"a": 0}\n' + lines, lines + "{}\n")
     expect(page.locator("#view")).to_contain_text("“Read as”")
     press(page, "Read as JSON Lines")
     assert download(page) == ("merged.jsonl", b'{"a": 0}\n{"a": 1}\n{"a": 2}\n{}\n')

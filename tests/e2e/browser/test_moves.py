@@ -32,7 +32,7 @@ def test_a_disputed_move_shows_each_place_and_can_go_either_way(page, visit):
     visit("merge_json")
     merge(page, board("todo"), board("doing"), board("done"))
     expect(page.locator("#cards h3")).to_contain_text("The sides moved a value in different ways")
-    assert places(page) == ["todo › id 7", "doing › id 7", "done › id 7"]
+    assert places(page) == ["todo → id 7", "doing → id 7", "done → id 7"]
     assert offers(page) == ["Take base", "Take left", "Take right", "Keep everything"]
     assert accented(page) == []
     expect(page.get_by_text("Type a value")).to_have_count(0)
@@ -54,13 +54,13 @@ def test_columns_in_a_list_are_shown_by_their_names_as_text(page, visit):
 
     visit("merge_json")
     merge(page, *map(columns, names))
-    assert places(page) == [f'"{name}" › cards › "Ship"' for name in names]
+    assert places(page) == [f'"{name}" → cards → "Ship"' for name in names]
 
 
 def test_heads_that_dispute_a_move_show_each_place(page, visit):
     visit("reconcile_versions")
     reconcile(page, board("todo"), board("doing"), board("done"))
-    assert places(page) == ["todo › id 7", "doing › id 7", "done › id 7"]
+    assert places(page) == ["todo → id 7", "doing → id 7", "done → id 7"]
     press(page, 'Take "B"')
     assert merged(page) == board("done")
 

@@ -20,7 +20,7 @@ function stepsTo({ document, at = "" }) {
   });
 }
 
-/** The way to a side's value, like `columns › "Doing" › limit`. False if it passes no record. */
+/** The way to a side's value, like `columns → "Doing" → limit`. False if it passes no record. */
 export function namedPlace(side) {
   const steps = stepsTo(side);
   const words = steps.map(({ token, node, nameMember }) => {
@@ -28,7 +28,7 @@ export function namedPlace(side) {
     const name = node.get(nameMember);
     return clip(name.isString ? name.text : `${nameMember} ${name.compact}`, LONGEST_NAME);
   });
-  return steps.some((step) => step.nameMember) && element("p.place", words.join(" › "));
+  return steps.some((step) => step.nameMember) && element("p.place", words.join(" → "));
 }
 
 /** The way to a side's value by names alone. A step is undefined where only an index can tell. */
