@@ -74,7 +74,7 @@ def test_removing_a_version_moves_the_others_up_and_loses_no_typing(page):
 
 @pytest.mark.usefixtures("each_width")
 def test_the_same_merge_can_be_made_a_history_and_back(page):
-    choose_file(page, "Base", "start.json", b'{"stage": "plan", "tags": ["api"]}')
+    choose_file(page, "Base", "start.json", b'{"stage": "draft", "tags": ["api"]}')
     press(page, "Run")
     expected = merged(page)
     page.get_by_label(CLOCKS).check()

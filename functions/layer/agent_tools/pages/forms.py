@@ -55,10 +55,10 @@ _FORMS: Final = {
         "vector clocks, the versions may come from any history.",
         (Editor("base", "before the edits"),),
         example="""{
-  "base": {"stage": "plan", "tags": ["api"]},
+  "base": {"stage": "draft", "tags": ["api"]},
   "versions": [
     {"id": "A", "document": {"stage": "review", "tags": ["api"]}},
-    {"id": "B", "document": {"stage": "plan", "tags": ["api", "urgent"]}}
+    {"id": "B", "document": {"stage": "draft", "tags": ["api", "urgent"]}}
   ],
   "preset": "generic"
 }""",
