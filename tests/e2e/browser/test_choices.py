@@ -259,7 +259,7 @@ def merge_boards(page, titles, disputed):
     """The disputed cards are in conflict, each with the same three values."""
     for side, status in zip(SIDES, ["todo", "doing", "done"], strict=True):
         cards = [
-            {"title": title, "status": status if index in disputed else "todo"}
+            {"id": title, "status": status if index in disputed else "todo"}
             for index, title in enumerate(titles)
         ]
         board = {"teams": [{"name": "core", "cards": cards}]}

@@ -67,5 +67,5 @@ def test_an_error_is_given_whole_and_once_and_does_not_cover_the_page(unknown, p
     problems = run(page, arguments).response().json()["error"]["details"]
     shown = page.locator("#outcome").inner_text()
     assert [shown.count(problem["path"]) for problem in problems] == [1] * unknown
-    assert shown.count(problems[0]["message"]) == unknown
+    assert [shown.count(problem["message"]) for problem in problems] == [1] * unknown
     assert page.locator("#verdict-bar").bounding_box()["height"] < 720 / 4
