@@ -59,6 +59,12 @@ def test_each_side_gives_a_whole_document(documents, page, visit):
         expect(verdict(page)).to_have_text("1 conflict to settle.")
 
 
+def test_a_deleted_record_is_not_given_its_neighbours_name(page, visit):
+    visit("merge_json")
+    merge(page, *({**graph, "nodes": [*graph["nodes"], {"id": "web"}]} for graph in GRAPHS))
+    expect(page.locator(".side .place")).to_have_text(['nodes → "db"', 'nodes → "db"', "/edges/0"])
+
+
 def test_a_value_keeps_every_edit_and_mends_the_result(page, visit):
     visit("merge_json")
     merge(page, *PORTS)

@@ -3,7 +3,7 @@
 
 import { markedText } from "./differences.js";
 import { button, element, place, some, valueBox } from "./elements.js";
-import { format, parse } from "./exact-json.js";
+import { format, parentOf, parse } from "./exact-json.js";
 import { PAGE } from "./page.js";
 import { commentsAt, namedPlace } from "./surroundings.js";
 import { ruleLabel, ruleMeaning } from "./words.js";
@@ -12,7 +12,8 @@ const SIDE_WIDTH = 32;
 
 /** refusal is why the tool refused the last choice here, if it did. */
 export function conflictCard(conflict, refusal, { work }, actions) {
-  const { path, check, hint, base, sides } = conflict;
+  const { path, check, hint, base, sides, isStretch } = conflict;
+  const present = sides.find(({ value }) => value) ?? base;
   const choose = (choice) => actions.choose(conflict, choice);
   const texts = [base, ...sides].map(({ value }) => value && format(value, SIDE_WIDTH));
   // The edits that fail a check are in different places, so their texts are not compared.
@@ -24,7 +25,7 @@ export function conflictCard(conflict, refusal, { work }, actions) {
   const card = element(
     "article.conflict",
     element("h3", check ? `${PAGE.words.checks[check]}, at ` : "At ", place(path)),
-    !check && namedPlace(sides.find(({ value }) => value) ?? base),
+    !check && namedPlace(present.document, isStretch ? parentOf(present.at) : present.at),
     hint && element("p.hint", hint),
     conflict.offers.map((offer) => ruleOffer(offer, actions)),
     element("div.sides", columns.shown),
@@ -50,7 +51,7 @@ function bothOffer({ check, isStretch }, choose) {
   return element("p.offer", take, element("span", meaning));
 }
 
-function column(side, { check, isStretch }, work, text, others, choose) {
+function column(side, { check, isStretch, base }, work, text, others, choose) {
   const { label, editor, pick, isUnknown, value, pointer } = side;
   const heading = element("h4", label, work.files[editor] && ` (${work.files[editor].name})`);
   if (isUnknown) {
@@ -59,10 +60,12 @@ function column(side, { check, isStretch }, work, text, others, choose) {
   }
   const action = `Take ${label}${text || check ? "" : " (delete)"}`;
   const comments = value ? commentsAt(side, isStretch ? value.children.length : 1) : [];
+  // Where a side deleted a record, its own document has another one at that pointer.
+  const { document } = value ? side : base.pointer === pointer && base;
   return element(
     "div.side",
     heading,
-    check && pointer !== undefined && (namedPlace(side) || element("p.place", place(pointer))),
+    check && pointer && (namedPlace(document, pointer) || element("p.place", place(pointer))),
     text ? markedText(text, others) : element("p.absent", "absent"),
     comments.length > 0 && valueBox(element("span.comments", comments.join("\n"))),
     button(action, () => choose({ label: action, pick })),

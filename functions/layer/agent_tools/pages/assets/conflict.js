@@ -40,7 +40,8 @@ export class Conflict {
       value: call.part(report.get("value")),
       /** The tool gives a pointer only where the conflict's path does not lead to the value. */
       pointer,
-      at: pointer ?? (report.get("value") && this.path),
+      /** Where the value stands in this side's document, if the side has one. */
+      at: report.get("value") && (pointer ?? this.path),
       /** The document's text, if it can have comments. */
       source: call.syntax === "jsonc" && given?.value,
       /** The document is undefined if it is a patch, or an ancestor that the tool worked out. */
@@ -63,6 +64,8 @@ export class Conflict {
     const names = sides.filter(({ document, at }) => document && at).flatMap(namesAbove);
     // An index means the same record only while base is the same.
     const where = names.length && names.every(Boolean) ? names : [this.path, this.#call.baseDigest];
-    return (this.#fingerprint = digest(JSON.stringify([this.check, held, where])));
+    // The same edits can fail a check in two places, and a typed value is meant for one of them.
+    const broken = this.check === "once" || (this.check && [this.check, this.path]);
+    return (this.#fingerprint = digest(JSON.stringify([broken, held, where])));
   }
 }

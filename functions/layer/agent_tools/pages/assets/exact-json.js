@@ -65,6 +65,8 @@ class JsonNode {
   }
 }
 
+export const parentOf = (pointer) => pointer.slice(0, pointer.lastIndexOf("/"));
+
 export function tokensOf(pointer) {
   const unescaped = (token) => token.replaceAll("~1", "/").replaceAll("~0", "~");
   return pointer.split("/").slice(1).map(unescaped);
@@ -148,8 +150,8 @@ export function format(node, width, indent = "") {
  * The path is like "left" or "versions/0/id". No other member changes.
  */
 export function setMember(source, path, text) {
-  const [, parents, key] = `/${path}`.match(/^(.*)\/(.*)$/);
-  const object = parseUnchecked(source).at(parents);
+  const key = path.split("/").at(-1);
+  const object = parseUnchecked(source).at(parentOf(`/${path}`));
   const { children } = object;
   const old = object.get(key);
   if (text !== undefined) {

@@ -1,7 +1,7 @@
 // What a side's document shows around a value: the names of the records above it, and comments.
 
 import { clip, element } from "./elements.js";
-import { commentsIn, tokensOf } from "./exact-json.js";
+import { commentsIn, parentOf, tokensOf } from "./exact-json.js";
 
 const NAME_MEMBERS = ["name", "title", "label", "id", "_id", "uuid", "key"];
 const LONGEST_NAME = 40;
@@ -9,8 +9,8 @@ const LONGEST_NAME = 40;
 const namesOf = (node) => JSON.stringify(NAME_MEMBERS.map((member) => node?.get(member)?.compact));
 const elementsByNames = new WeakMap(); // An array may hold thousands of conflicts.
 
-/** Each step from a side's document down to its value. */
-function stepsTo({ document, at = "" }) {
+/** Each step from a document down to the value at a pointer. */
+function stepsTo(document, at = "") {
   let node = document;
   return tokensOf(at).map((token) => {
     const parent = node;
@@ -20,9 +20,9 @@ function stepsTo({ document, at = "" }) {
   });
 }
 
-/** The way to a side's value, like `columns → "Doing" → limit`. False if it passes no record. */
-export function namedPlace(side) {
-  const steps = stepsTo(side);
+/** The way to a value, like `columns → "Doing" → limit`. False if it passes no record. */
+export function namedPlace(document, at) {
+  const steps = stepsTo(document, at);
   const words = steps.map(({ token, node, nameMember }) => {
     if (!nameMember) return token;
     const name = node.get(nameMember);
@@ -32,8 +32,8 @@ export function namedPlace(side) {
 }
 
 /** The way to a side's value by names alone. A step is undefined where only an index can tell. */
-export function namesAbove(side) {
-  return stepsTo(side).map(({ parent, token, node, nameMember }) => {
+export function namesAbove({ document, at }) {
+  return stepsTo(document, at).map(({ parent, token, node, nameMember }) => {
     if (!parent?.isArray) return token + namesOf(parent);
     if (!elementsByNames.has(parent)) {
       elementsByNames.set(parent, Map.groupBy(parent.children, namesOf));
@@ -45,7 +45,7 @@ export function namesAbove(side) {
 
 /** The comments above, inside and beside a side's value, or a run of this many elements. */
 export function commentsAt({ document, source, at }, length) {
-  const parent = source && at && length && document.at(at.slice(0, at.lastIndexOf("/")));
+  const parent = source && at && length && document.at(parentOf(at));
   const index = parent ? parent.children.indexOf(document.at(at)) : -1;
   if (index < 0 || !parent.children[index + length - 1]) return [];
   const { children } = parent;
