@@ -136,7 +136,7 @@ def test_an_unknown_base_cannot_be_taken(page, visit):
     visit("reconcile_versions")
     run(page, {"versions": [{"id": i, "clock": c, "document": {"y": y}} for i, c, y in history]})
     assert sides(page)[0][1].startswith("unknown")
-    assert offers(page) == ["Take the greater or later", 'Take "p2"', 'Take "q2"']
+    assert offers(page) == ['Take "p2"', 'Take "q2"']
     press(page, 'Take "q2"')
     assert merged(page) == {"y": 2}
 
@@ -176,7 +176,7 @@ def test_a_conflict_in_a_list_names_its_record(page, visit):
 
 def test_a_hint_names_no_argument(page, visit):
     visit("merge_json")
-    merge(page, {"n": 1}, {"n": "two"}, {"n": 3})
-    add_rule(page, "/n", "counter")
+    merge(page, {"n": [1]}, {"n": [2]}, {"n": [3]})
+    add_rule(page, "/n", "keyed")
     expect(page.locator(".hint")).to_contain_text("cannot apply")
     expect(page.locator(".hint")).not_to_contain_text("resolutions")

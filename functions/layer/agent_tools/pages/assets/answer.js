@@ -67,10 +67,10 @@ export async function ask(work, known, signal) {
 function refusalsIn(error, work, choices) {
   const typed = work.call.get("resolutions")?.children.length ?? 0;
   const refusals = new Map();
-  for (const problem of error?.get("details")?.children ?? []) {
-    const [, argument, index] = problem.get("path").value.split("/");
+  for (const { path, message } of error?.value.details ?? []) {
+    const [, argument, index] = path.split("/");
     const choice = argument === "resolutions" && choices[index - typed];
-    if (choice) refusals.set(choice.fingerprint, problem.get("message").value);
+    if (choice) refusals.set(choice.fingerprint, message);
   }
   return refusals;
 }

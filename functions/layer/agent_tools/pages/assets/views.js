@@ -59,32 +59,21 @@ function pointerView({ result, call }) {
 }
 
 function clockView({ result, call }) {
-  const witnesses = new Set();
-  const columns = ["left", "right"].map((side) => {
-    const counters = call.arguments.get(side).members;
-    const ahead = new Set(result.at(`/witnesses/${side}_ahead`).children.map((id) => id.value));
-    for (const actor of ahead) witnesses.add(actor);
-    return (actor) => [
-      counters.has(actor)
-        ? element("code", counters.get(actor).text)
-        : element("i.absent", "absent"),
-      ahead.has(actor) ? [" ", element("mark", "ahead")] : undefined,
-    ];
-  });
-  const cellsOf = ([actor, merged]) => [
-    name(actor),
-    ...columns.map((cellOf) => cellOf(actor)),
-    element("code", merged.text),
-  ];
-  const relation = result.get("relation").value;
+  const { relation, witnesses } = result.value;
+  const ahead = { left: new Set(witnesses.left_ahead), right: new Set(witnesses.right_ahead) };
+  const counterCell = (side, actor) => {
+    const counter = call.get(side).get(actor);
+    const shown = counter ? element("code", counter.text) : element("i.absent", "absent");
+    return [shown, ahead[side].has(actor) && [" ", element("mark", "ahead")]];
+  };
+  const cellsOf = ([actor, { text }]) =>
+    [name(actor), counterCell("left", actor), counterCell("right", actor), element("code", text)];
+  const isWitness = ([actor]) => ahead.left.has(actor) || ahead.right.has(actor);
+  const actors = firstIfCut([...result.get("merged").members], isWitness);
   return {
     tone: relation === "concurrent" ? "warn" : "good",
     verdict: PAGE.words.relations[relation],
-    details: table(
-      ["Actor", "Left", "Right", "Merged"],
-      firstIfCut([...result.get("merged").members], ([actor]) => witnesses.has(actor)),
-      cellsOf,
-    ),
+    details: table(["Actor", "Left", "Right", "Merged"], actors, cellsOf),
   };
 }
 

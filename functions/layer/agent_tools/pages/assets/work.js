@@ -168,26 +168,26 @@ export class Work {
     return this.#with({ text, files });
   }
 
-  /** The values of an option that suit the names of the files, the best first. */
-  #suiting(option) {
+  /** The value of an option that best suits the names of the files. */
+  #suggestion(option) {
     const names = [...Object.values(this.files).map(({ name }) => name), ""];
-    const suits = (value) => names.some((name) => SUITS[option][value].test(name));
-    return Object.keys(SUITS[option]).filter(suits);
+    const suits = ([, pattern]) => names.some((name) => pattern.test(name));
+    return Object.entries(SUITS[option]).find(suits)[0];
   }
 
   /** Notes that these options are as they should be, for files of the present kind. */
   #overruling(options) {
-    const latest = options.map((option) => [option, this.#suiting(option)[0]]);
+    const latest = options.map((option) => [option, this.#suggestion(option)]);
     return this.#with({ suggested: { ...this.suggested, ...Object.fromEntries(latest) } });
   }
 
   #withSuggestions() {
     let { text } = this;
     for (const option of PAGE.hasPresets ? ["syntax", "preset"] : ["syntax"]) {
-      const suiting = this.#suiting(option);
-      const suitsAlready = suiting.slice(0, -1).includes(this.call.string(option));
-      if (suitsAlready || suiting[0] === this.suggested[option]) continue;
-      text = setMember(text, option, JSON.stringify(suiting[0]));
+      const best = this.#suggestion(option);
+      const suitsAsWell = SUITS[option][this.call.string(option)] === SUITS[option][best];
+      if (suitsAsWell || best === this.suggested[option]) continue;
+      text = setMember(text, option, JSON.stringify(best));
     }
     return this.#with({ text }).#overruling(Object.keys(SUITS));
   }
