@@ -20,26 +20,26 @@ export function conflictCard(conflict, refusal, { work }, actions) {
   const columns = some([base, ...sides], (side, index) =>
     column(side, conflict, work, texts[index], check ? [] : rivals(texts, index), choose),
   );
-  const keep = (text) => actions.draft(conflict, text);
-  const suggestion = check ? "" : texts.slice(1).find(Boolean);
   const card = element(
     "article.conflict",
     element("h3", check ? `${PAGE.words.checks[check]}, at ` : "At ", place(path)),
     !check && namedPlace(present.document, isStretch ? parentOf(present.at) : present.at),
     hint && element("p.hint", hint),
-    conflict.offers.map((offer) => ruleOffer(offer, actions)),
+    conflict.offers.map((offer) => ruleOffer(offer, path, actions)),
     element("div.sides", columns.shown),
     columns.note,
     bothOffer(conflict, choose),
-    check !== "once" && valueForm(work.drafts[conflict.fingerprint], suggestion, keep, choose),
+    check !== "once" && valueForm(conflict, texts.slice(1).find(Boolean), work, actions),
     refusal && Object.assign(element("p.problem", `Refused: ${refusal}`), { role: "alert" }),
   );
   return Object.assign(card, { tabIndex: -1 });
 }
 
-function ruleOffer({ rule, assumes = ruleMeaning(rule) }, actions) {
+function ruleOffer({ rule, assumes }, path, actions) {
   const accept = button(ruleLabel(rule), () => actions.addRule(rule), "button.accented");
-  return element("p.offer", accept, element("span", assumes, " Holds at ", place(rule.path), "."));
+  const meaning = assumes ? `Assumes: ${assumes}` : ruleMeaning(rule);
+  const reach = rule.path !== path && [" It applies to ", place(rule.path), "."];
+  return element("p.offer", accept, element("span", meaning, reach));
 }
 
 function bothOffer({ check, isStretch }, choose) {
@@ -80,21 +80,23 @@ function rivals([base, ...sides], index) {
   return others.length ? others : [base].filter(differs);
 }
 
-function valueForm(draft, suggestion, keep, choose) {
+function valueForm(conflict, suggestion, work, actions) {
+  const draft = work.drafts[conflict.fingerprint];
   const area = Object.assign(element("textarea"), { ariaLabel: "Your value", spellcheck: false });
   const problem = Object.assign(element("p.problem"), { role: "alert" });
   const use = button("Use this value", () => {
     try {
-      choose({ value: parse(area.value).compact });
+      actions.choose(conflict, { value: parse(area.value).compact });
     } catch (error) {
       problem.textContent = `Type JSON, with any string in double quotes. ${error.message}`;
     }
   });
-  area.value = draft ?? suggestion ?? "";
-  area.addEventListener("input", () => keep(area.value));
+  if (conflict.check) area.placeholder = `Every edit stays, and this goes to ${conflict.path}`;
+  area.value = draft ?? (conflict.check ? "" : (suggestion ?? ""));
+  area.addEventListener("input", () => actions.draft(conflict, area.value));
   area.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-    event.stopPropagation(); // elsewhere these keys run the call as it stands
+    event.stopPropagation(); // Elsewhere, these keys run the call as it stands.
     use.click();
   });
   const form = element("details.own-value", element("summary", "Type a value"), area, problem, use);

@@ -8,7 +8,7 @@ async function copy(source) {
     return "Copied";
   } catch {
     // Browsers withhold the clipboard from plain HTTP, except on loopback.
-    source.replaceChildren(source.textContent); // a hidden part could not be selected
+    source.replaceChildren(source.textContent); // A hidden part could not be selected.
     getSelection().selectAllChildren(source);
     return "Selected: now copy it";
   }

@@ -4,7 +4,7 @@ import { count, element, valueBox } from "./elements.js";
 
 const WORD_OR_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"|[^\s"{}[\]:,]+|\S/g;
 const PIECE_OF_STRING = /[\p{L}\p{N}]+|\\u....|\\.|./gsu;
-const MAX_EDITS = 600; // the search takes their square in time and memory
+const MAX_EDITS = 600; // The search takes the square of this in time and memory.
 const CONTEXT_LINES = 4;
 
 export function markedText(text, others) {

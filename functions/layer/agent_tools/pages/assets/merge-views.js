@@ -23,16 +23,17 @@ export function mergeView({ result, call, rules, choices }, work) {
       text: call.document(result.get("merged")),
       fileName: isPatch ? "patch.json" : ownName,
     },
-    details: settledByRules(settled, choices, () => call.value(result.get("merged"))),
+    details: settledByRules(settled, choices, call, result.get("merged")),
   };
 }
 
-/** Lists the conflicts that were settled without a click, so that nobody has seen them. */
-function settledByRules(settled, choices, merged) {
-  const clicked = new Set(choices.map(({ path }) => path));
-  const paths = settled.filter((path) => !clicked.has(path));
+/** Lists the conflicts that nobody has seen, since they were settled without a choice. */
+function settledByRules(settled, choices, call, merged) {
+  const typed = call.get("resolutions")?.value ?? [];
+  const chosen = new Set([...typed, ...choices].map(({ path }) => path));
+  const paths = settled.filter((path) => !chosen.has(path));
   // An index in a conflict's path is base's, so in the result it may be another element's.
-  const valueAt = (path) => !/\/\d/.test(path) && merged().at(path)?.compact;
+  const valueAt = (path) => !/\/\d/.test(path) && call.value(merged).at(path)?.compact;
   const cellsOf = (path) => [place(path), element("code", clip(valueAt(path) || "", 80))];
   return paths.length > 0 && table(["Settled by a rule", "Now"], paths, cellsOf);
 }

@@ -37,13 +37,13 @@ function read(key) {
   try {
     return JSON.parse(sessionStorage.getItem(key)) ?? undefined;
   } catch {
-    return undefined; // storage can be turned off
+    return undefined; // Storage can be turned off.
   }
 }
 
 function write(key, value) {
   try {
-    sessionStorage.removeItem(key); // if there is no room, older work must not come back instead
+    sessionStorage.removeItem(key); // If there is no room, older work must not come back instead.
     if (value) sessionStorage.setItem(key, JSON.stringify(value));
     return true;
   } catch {
