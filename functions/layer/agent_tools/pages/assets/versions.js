@@ -7,7 +7,7 @@ const FIRST_LETTER = 10; // In base 36, the digits from 10 on are A, B, C and so
 
 export function versionPanel(index) {
   const panel = byId("version").content.firstElementChild.cloneNode(true);
-  const filledIn = (text) => text.replace("INDEX", index).replace("NUMBER", index + 1);
+  const filledIn = (text) => text.replace("{index}", index).replace("{number}", index + 1);
   for (const part of [panel, ...panel.querySelectorAll("*")]) {
     for (const attribute of part.attributes) attribute.value = filledIn(attribute.value);
   }
