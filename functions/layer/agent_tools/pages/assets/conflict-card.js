@@ -11,9 +11,11 @@ import { ruleLabel, ruleMeaning } from "./words.js";
 const SIDE_WIDTH = 32;
 
 /** refusal is why the tool refused the last choice here, if it did. */
-export function conflictCard(conflict, refusal, { work }, actions) {
+export function conflictCard(conflict, refusal, { work, answer }, actions) {
   const { path, check, hint, base, sides, isStretch } = conflict;
   const present = sides.find(({ value }) => value) ?? base;
+  const inForce = answer.rules.map(({ rule }) => JSON.stringify(rule));
+  const isNew = ({ rule }) => !inForce.includes(JSON.stringify(rule));
   const choose = (choice) => actions.choose(conflict, choice);
   const texts = [base, ...sides].map(({ value }) => value && format(value, SIDE_WIDTH));
   // The edits that fail a check are in different places, so their texts are not compared.
@@ -25,7 +27,7 @@ export function conflictCard(conflict, refusal, { work }, actions) {
     element("h3", check ? `${PAGE.words.checks[check]}, at ` : "At ", place(path)),
     !check && namedPlace(present.document, isStretch ? parentOf(present.at) : present.at),
     hint && element("p.hint", hint),
-    conflict.offers.map((offer) => ruleOffer(offer, path, actions)),
+    conflict.offers.filter(isNew).map((offer) => ruleOffer(offer, path, actions)),
     element("div.sides", columns.shown),
     columns.note,
     bothOffer(conflict, choose),
@@ -60,13 +62,13 @@ function column(side, { check, isStretch, base }, work, text, others, choose) {
   }
   const action = `Take ${label}${text || check ? "" : " (delete)"}`;
   const comments = value ? commentsAt(side, isStretch ? value.children.length : 1) : [];
-  // Where a side deleted a record, its own document has another one at that pointer.
-  const { document } = value ? side : base.pointer === pointer && base;
+  // Where a side deleted a value, its pointer is the one that the value had in base.
+  const { document } = value ? side : base;
   return element(
     "div.side",
     heading,
     check && pointer && (namedPlace(document, pointer) || element("p.place", place(pointer))),
-    text ? markedText(text, others) : element("p.absent", "absent"),
+    text ? markedText(text, others) : element("p.absent", check && pointer ? "deleted" : "absent"),
     comments.length > 0 && valueBox(element("span.comments", comments.join("\n"))),
     button(action, () => choose({ label: action, pick })),
   );

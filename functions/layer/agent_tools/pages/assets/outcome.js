@@ -98,7 +98,8 @@ function drawCards(conflicts, state, actions) {
   const { work, answer } = state;
   const refusals = new Map(work.choices.map(({ fingerprint, refusal }) => [fingerprint, refusal]));
   const refusalOf = ({ fingerprint }) => refusals.get(fingerprint);
-  const keyOf = (conflict) => [answer.call.digest, conflict.node.text, refusalOf(conflict)].join();
+  const keyOf = (conflict) =>
+    [answer.call.digest, answer.rules.length, conflict.node.text, refusalOf(conflict)].join();
   const cardOf = (conflict) => conflictCard(conflict, refusalOf(conflict), state, actions);
   drawList(byId("cards"), conflicts.slice(0, MAX_SHOWN), cardOf, keyOf);
   const more = conflicts.length - MAX_SHOWN;
