@@ -1,9 +1,8 @@
 """Where this deployment is and how it checks callers, as the stack tells the pages function."""
 
 import os
-from dataclasses import dataclass
 from enum import StrEnum
-from typing import Final, Self
+from typing import Final, NamedTuple, Self
 
 from agent_tools.tools.catalog import Tools
 from agent_tools.transport.messages import Request, own_origin
@@ -29,8 +28,7 @@ class Auth(StrEnum):
         return {Auth.KEY: "key", Auth.JWT: "token"}.get(self)
 
 
-@dataclass(frozen=True, slots=True)
-class Deployment:
+class Deployment(NamedTuple):
     origin: str
     """Without a custom domain, the origin is read from the request, so it is the caller's text."""
     tools: Tools

@@ -48,6 +48,7 @@ _templates.globals.update(
     version=__version__,
     clients=CLIENTS,
     asset_text=asset_text,
+    form_of=form_of,
     call_path=call_path,
     page_path=page_path,
 )
@@ -56,7 +57,6 @@ _templates.globals.update(
 def index_page(deployment: Deployment) -> str:
     return _templates.get_template("index.html").render(
         deployment=deployment,
-        form_of=form_of,
         server=Server(deployment.origin + MCP_PATH, deployment.auth, deployment.region),
     )
 
@@ -66,7 +66,6 @@ def tool_page(tool: Tool[Any], deployment: Deployment) -> str:
     return _templates.get_template("tool.html").render(
         deployment=deployment,
         tool=tool,
-        form=form_of(tool),
         schema=definition(tool)["inputSchema"],
         definition=json.dumps(definition(tool), indent=2, ensure_ascii=False),
         server=Server(url, deployment.auth, deployment.region, tool.site),
