@@ -55,7 +55,7 @@ class ReadArguments(Arguments):
     )
     offset: _Count = Field(0, description="How many of the query's matches to skip.")
     max_chars: _Count = Field(
-        40_000, description="A longer reply has outlines for its largest values. Default 40000."
+        40_000, description="A longer reply has outlines for its largest values."
     )
     syntax: FileSyntax = None
 

@@ -23,7 +23,7 @@ _RULE_SCHEMA = {
         "merge": {**_STRING, "enum": list(KINDS)},
         "key": _STRING,
         "keys": {"type": "array", "items": _STRING, "description": "Or pointers into an element."},
-        "unordered": {"type": "boolean"},
+        "unordered": {"type": "boolean", "default": False},
     },
     "required": ["path", "merge"],
 }

@@ -45,6 +45,8 @@ def schema_of(model: Any) -> Schema:
         if reference := schema.get("$ref"):
             model_schema = generated["$defs"][reference.rpartition("/")[2]]
             schema = _without(model_schema, "description") | schema
+        if "const" in schema:
+            schema = _without(schema, "const") | {"enum": [schema["const"]]}
         schema = _map_parts(_without(schema, *_unwanted_words(schema)), plain)
         for name, member in schema.get("properties", {}).items():
             if is_input and name not in schema.get("required", ()):
@@ -64,7 +66,7 @@ def with_any_json_unspelled(schema: Schema) -> Schema:
 
 def _unwanted_words(schema: Schema) -> Iterator[str]:
     yield from ("$ref", "$defs", "title")
-    if schema.get("default") is not True:  # any other default is "none", or is described
+    if not isinstance(schema.get("default"), int):  # any but a flag's or a count's means "none"
         yield "default"
     if schema.get("additionalProperties") is False:
         yield "additionalProperties"
