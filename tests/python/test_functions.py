@@ -64,7 +64,7 @@ def calls_with_rules_and_syntaxes(random):
         }
         yield "merge_json", sides | patches | {"rules": rules, "as_patches": True}
 
-        flags = dict.fromkeys(["by_id", "include_old", "ignore_order"], True)
+        flags = dict.fromkeys(["by_id", "include_old", "ignore_order"], True) | {"ignore": ["/cfg"]}
         yield "diff_json", {"source": base, "target": left} | flags
         added = [{"op": "add", "path": "/new/inner", "value": 1}]
         yield "apply_json_patch", {"document": base, "patch": added, "create_parents": True}

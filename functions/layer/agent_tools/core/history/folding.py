@@ -129,25 +129,24 @@ class _Folder:
         """
         still_open = [conflict for conflict in step.conflicts if conflict.settlement is None]
         blame = Blame(step.draft, step.checker, self._effort)
-        for conflict in blame.conflicts(still_open, lambda: step.moves):
-            if conflict.depends_on_others:
-                step.draft.keep(conflict.edits)
-            else:
-                step.conflicts.append(conflict)
-        first = next(iter(step.sides))
+        found = blame.conflicts(still_open, lambda: step.moves)
         merged = {name for each in earlier for name in each.sides}
         # A value that mended a count in one step may meet another head's count in the next.
         mended = {path for each in earlier for path in each.resolved}
-        if wanted := [
-            c for c in step.conflicts if isinstance(c, FailedCheck) or (mended and c.path in mended)
-        ]:
-            given = self._options.resolutions
-            choices = Resolutions(
-                [r._replace(side=first) if r.side in merged else r for r in given]
-            )
-            settled = {conflict for conflict in wanted if choices.settle(conflict, step.draft)}
-            step.resolved = [conflict.path for conflict in wanted if conflict in settled]
-            step.conflicts = [conflict for conflict in step.conflicts if conflict not in settled]
+        if not (found or mended):
+            return
+        first = next(iter(step.sides))
+        given = self._options.resolutions
+        choices = Resolutions([r._replace(side=first) if r.side in merged else r for r in given])
+        conflicts, step.conflicts = step.conflicts + found, []
+        for conflict in conflicts:
+            is_decided_here = isinstance(conflict, FailedCheck) or conflict.path in mended
+            if conflict.depends_on_others:
+                step.draft.keep(conflict.edits)
+            elif is_decided_here and choices.settle(conflict, step.draft):
+                step.resolved.append(conflict.path)
+            else:
+                step.conflicts.append(conflict)
 
     def merge(self, base: MaybeJson, sides: Sides) -> Outcome:
         """A request's size bounds one merge, but a history can use a version many times."""

@@ -144,12 +144,6 @@ class History:
         return covering
 
 
-def plan_fan_in(base: Version, edits: Sequence[Version]) -> Plan:
-    """The plan for versions without clocks, which are all edits of `base`."""
-    first, *others = by_id(edits)
-    return Plan(Recipe(first, [Step(frozenset(), others)]), {frozenset(): Recipe(base, [])})
-
-
 def by_id(versions: Sequence[Version]) -> list[Version]:
     return sorted(versions, key=lambda version: version.id)
 

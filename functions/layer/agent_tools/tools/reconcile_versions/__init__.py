@@ -1,20 +1,17 @@
 """The tool reconcile_versions."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Annotated, Any, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from agent_tools.core import clocks
-from agent_tools.core.clocks import Clock
 from agent_tools.core.errors import ToolError, invalid_argument
 from agent_tools.core.history.folding import merge_heads
 from agent_tools.core.history.planning import (
     History,
     Version,
-    plan_fan_in,
 )
 from agent_tools.core.limits import OutOfEffortError
 from agent_tools.core.merge.entry import Options
@@ -32,6 +29,10 @@ _SETTLED_WITHOUT_ACTOR = (
     "Another peer may settle these conflicts differently, so only a lone coordinator may publish "
     "this result under clock. A peer passes actor, and publishes under next_clock."
 )
+_TOO_MUCH_WORK = (
+    "This history takes too much work to merge. Reconcile fewer heads at a time, and send each "
+    "result back as a version. Or run the merge locally, where more work is allowed."
+)
 
 
 class Superseded(TypedDict):
@@ -48,76 +49,62 @@ class ReconcileResult(MergeFields):
 
 
 def run(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
+    call.budget.effort.left += call.limits.history_steps
+    try:
+        with blaming_arguments():
+            result = _reconcile(arguments, call)
+    except OutOfEffortError:
+        raise invalid_argument("/versions", _TOO_MUCH_WORK) from None
+
+    actor, clock = arguments.actor, result["clock"]
+    if result.get("clean") and actor is not None:
+        counter = clock.get(actor, 0) + 1
+        if counter >= 10**clocks.MAX_COUNTER_DIGITS:
+            raise invalid_argument(
+                "/actor", "Its counter is at the highest value. Use a new actor id."
+            )
+        clock = result["next_clock"] = clocks.maximum([clock, {actor: counter}])
+    elif result.get("clean") and arguments.resolutions and arguments.base is None:
+        call.warn("settled_without_actor", _SETTLED_WITHOUT_ACTOR)
+    warn_of_large_counters(clock, call)
+    return result
+
+
+def _reconcile(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
     form = Form.of(arguments.json_text, arguments.syntax)
     versions = []
     for index, given in enumerate(arguments.versions):
         document: Any = [ABSENT]
         if given.document is not ABSENT:
             document = form.read(given.document, f"/versions/{index}/document", call)
-        clock = {actor: counter for actor, counter in (given.clock or {}).items() if counter}
-        versions.append(Version(given.id, clock, *document))
+        # A version without a clock is one edit of base, by an actor of its own.
+        clock = {given.id: 1} if given.clock is None else given.clock
+        versions.append(Version(given.id, {a: n for a, n in clock.items() if n}, *document))
+    inputs = list(versions)
+    if arguments.base is not None:
+        inputs.append(Version("", {}, *form.read(arguments.base, "/base", call)))
+
+    history = History(inputs)
     result: ReconcileResult = {
-        "heads": [version.id for version in versions],
-        "superseded": [],
+        "heads": [head.id for head in history.heads_over({})],
+        "superseded": [
+            call.pay_for(Superseded(id=version.id, by=head.id))
+            for version in versions
+            if (head := history.heads_over(version.clock)[0]) is not version
+        ],
         "clock": clocks.maximum(given.clock or {} for given in arguments.versions),
     }
-    warn_of_large_counters(result["clock"], call)
+    if not arguments.has_documents:
+        with suppress(ToolError, OutOfEffortError):  # then `needed` is left out
+            needed = history.plan(call.budget.effort).needed()
+            result["needed"] = [version.id for version in versions if version in needed]
+        return result
 
-    with blaming_arguments(), _blaming_history():
-        if arguments.base is not None:
-            base = Version("", {}, *form.read(arguments.base, "/base", call))
-            plan = plan_fan_in(base, versions)
-            versions.append(base)
-        else:
-            history = _read_history(versions, result, call)
-            if not arguments.has_documents:
-                with suppress(ToolError, OutOfEffortError):  # then `needed` is left out
-                    needed = history.plan(call.budget.effort).needed()
-                    result["needed"] = [version.id for version in versions if version in needed]
-                return result
-            plan = history.plan(call.budget.effort)
-        arguments.check_chosen_versions({*result["heads"]})
-        resolutions = read_resolutions(arguments.resolutions, form, call)
-        merge = merge_heads(plan, Options(arguments.all_rules(), resolutions), call.budget)
-        result = {**result, **report_merge(plan, merge, versions, arguments, form, call)}
-
-    if result["clean"] and arguments.actor is not None:
-        result["next_clock"] = _advance(result["clock"], arguments.actor)
-        warn_of_large_counters(result["next_clock"], call)
-    elif result["clean"] and resolutions and arguments.base is None:
-        call.warn("settled_without_actor", _SETTLED_WITHOUT_ACTOR)
-    return result
-
-
-def _read_history(versions: list[Version], result: ReconcileResult, call: Call) -> History:
-    """Also notes in `result` which versions are heads, and which are superseded."""
-    call.budget.effort.left += call.limits.history_steps
-    history = History(versions)
-    result["heads"] = [head.id for head in history.heads_over({})]
-    for version in versions:
-        head = history.heads_over(version.clock)[0]
-        if head is not version:
-            result["superseded"].append(call.pay_for(Superseded(id=version.id, by=head.id)))
-    return history
-
-
-def _advance(clock: Clock, actor: str) -> Clock:
-    counter = clock.get(actor, 0) + 1
-    if counter >= 10**clocks.MAX_COUNTER_DIGITS:
-        raise invalid_argument("/actor", "Its counter is at the highest value. Use a new actor id.")
-    return clocks.maximum([clock, {actor: counter}])
-
-
-@contextmanager
-def _blaming_history() -> Iterator[None]:
-    try:
-        yield
-    except OutOfEffortError:
-        raise invalid_argument(
-            "/versions",
-            "This history takes too much work to merge. Reconcile fewer heads at a time, and send "
-            "each result back as a version. Or run the merge locally, where more work is allowed.",
-        ) from None
+    plan = history.plan(call.budget.effort)
+    arguments.check_chosen_versions({*result["heads"]})
+    options = Options(arguments.all_rules(), read_resolutions(arguments.resolutions, form, call))
+    merge = merge_heads(plan, options, call.budget)
+    return {**result, **report_merge(plan, merge, inputs, arguments, form, call)}
 
 
 TOOL = Tool(
