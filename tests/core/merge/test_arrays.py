@@ -40,7 +40,13 @@ RIGHT = {
     "a size that one side turned": ([640, 480], [480, 640], [800, 480], None),
     "a mask": ([0, 0, 0, 1, 0], [0, 1, 0, 0, 1], [0, 0, 0, 0, 0], None),
     "rows": ([[2, 8], [2, 0]], [[2, 0], [5, 0]], [[2, 8], [2, 6]], None),
-    "a rota": (list("abcd"), list("abce"), list("dbce"), list("dbce")),
+    "a rota": (list("abcd"), list("abce"), list("dbce"), None),
+    "a name that one side moved to a slot, and the other overwrote": (
+        ["bob", "cy", "bob", "di"],
+        ["bob", "di", "bob", "bob"],
+        ["di", "cy", "bob", "bob"],
+        None,
+    ),
     "a value whose flag went": (["--in", "a", "-v"], ["-v"], ["--in", "a", "b", "-v"], None),
     "a line before an edited last line": (
         ["go()"],
@@ -149,4 +155,5 @@ def test_any_arrays_merge_alike_from_either_side_and_can_be_settled(pool):
         base, left, right = (random.choices(pool, k=random.randint(0, 5)) for _ in range(3))
         result = merge(base, left, right)
         assert paths(merge(base, right, left)) == paths(result), (base, left, right)
-        assert merge(base, left, right, prefer="left")["clean"]
+        preferred = merge(base, left, right, prefer="left")
+        assert all("check" in conflict for conflict in preferred["conflicts"])

@@ -133,5 +133,5 @@ def test_under_ordered_edits_inside_the_children_merge():
 def test_exports_that_node_would_misread_are_a_conflict(preset, left, right):
     for wrap in (lambda v: {"exports": v}), (lambda v: {"imports": {"#a": v}}):
         documents = list(map(wrap, ({"import": "./a.mjs"}, left, right)))
-        assert agent_tools.merge_json(*documents, preset="generic")["clean"]
+        assert agent_tools.merge_json(*documents)["clean"]
         assert not agent_tools.merge_json(*documents, preset=preset)["clean"]

@@ -1,5 +1,6 @@
 """The paths of rules, against the reference's slow matcher."""
 
+from functools import reduce
 from random import Random
 
 import pytest
@@ -38,6 +39,6 @@ def test_thousands_of_plain_paths_are_no_burden():
 
 def test_wildcards_that_tell_every_place_apart_are_refused():
     state = rule_paths.start([Rule(f"/**/a{'/*' * n}/b", "atomic") for n in range(100)])
-    with pytest.raises(ToolError, match="too much work to match"):  # noqa: PT012
-        for token in Random(0).choices("ac", k=100_000):
-            state = state.enter(token)
+    with pytest.raises(ToolError) as refusal:
+        reduce(rule_paths.State.enter, Random(0).choices("ac", k=100_000), state)
+    assert "too much work to match" in str(refusal.value.fields)

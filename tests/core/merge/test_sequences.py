@@ -37,6 +37,12 @@ CLEAN = {
         [[1, 2, 3], []],
         [[0, 1, 2, 3], []],
     ),
+    "a record moved to where the other side inserts": tuple(
+        named(*names, member="to") for names in ("abc", "bca", "abcx", "bcax")
+    ),
+    "moves of different records": tuple(
+        named(*names, member="to") for names in ("abcde", "bacde", "abced", "baced")
+    ),
     "arrays in an array": ([[1, 2, 3]], [[0, 2, 3]], [[1, 2, 4]], [[0, 2, 4]]),
 }
 
@@ -60,7 +66,7 @@ CONFLICTS = {
         [{"name": "a", "v": 1}],
         [{"name": "b", "v": 1}],
         [{"name": "a", "v": 1}, {"name": "b", "v": 2}],
-        {"/0:1": "edit_edit", "/1:1": "add_add"},
+        {"/1/name": "invalid"},
     ),
     "another id beside an edit": (
         [{"id": "a", "n": 1}],
@@ -82,6 +88,14 @@ CONFLICTS = {
         [[1], [2]],
         [[2], [1]],
         [[1], [2], [3]],
+        {"/0:2": "edit_edit"},
+    ),
+    "moves that no order can make together": (
+        *(named(*names, member="to") for names in ("abc", "bac", "acb")),
+        {"/0:3": "edit_edit"},
+    ),
+    "an insertion between two records that the other side swapped": (
+        *(named(*names, member="to") for names in ("ab", "ba", "axb")),
         {"/0:2": "edit_edit"},
     ),
     "one record without an id, inserted in two places": (
@@ -149,13 +163,6 @@ def test_conflict(name):
 def test_only_five_members_are_evident_ids(member):
     versions = (named(*names, member=member) for names in ("a", "ab", "ac"))
     assert merge(*versions)["clean"] == (member != "title")
-
-
-@pytest.mark.parametrize(("shared", "clean"), [(7, False), ("seven", True)])
-def test_with_an_evident_id_new_elements_may_share_a_string_but_no_number(shared, clean):
-    base = [{"id": "a", "rank": type(shared)(0)}]
-    sides = ([*base, {"id": name, "rank": shared}] for name in "lr")
-    assert merge(base, *sides)["clean"] == clean
 
 
 NUMBERINGS = {

@@ -6,7 +6,7 @@
 import re
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from agent_tools.core.errors import ToolError
@@ -57,55 +57,65 @@ def evident_ids(arrays: Sequence[list[Json]]) -> Ids | None:
         return None
     base, *sides = (dict(zip(*pair, strict=True)) for pair in zip(ids.values, arrays, strict=True))
     for side in sides:
-        was, now = _unlike(base, side, ids.member), _unlike(side, base, ids.member)
-        went, came = {content for _, content in was - now}, {content for _, content in now - was}
-        if went & came or _trades_labels(base, side, ids.member):
+        was, now = _unlike(base, side), _unlike(side, base)
+        if _changed_ids(was, now, ids.member) or _trades_labels(base, side, was, now, ids.member):
             return None
     return ids
 
 
-def _unlike(records: _Records, others: _Records, id_member: str) -> set[tuple[Hashable, Hashable]]:
-    """The id and the other content of each record that `others` lacks or holds differently."""
-    return {
-        (name, identity(record | {id_member: None}))
-        for name, record in records.items()
-        if record != others.get(name)
-    }
+def _unlike(records: _Records, others: _Records) -> _Records:
+    """The records that `others` lacks or holds differently."""
+    return {name: record for name, record in records.items() if record != others.get(name)}
 
 
-def _trades_labels(base: _Records, side: _Records, id_member: str) -> bool:
+def _changed_ids(was: _Records, now: _Records, id_member: str) -> bool:
+    """Whether the content of a record left one id and came to another."""
+    old, new = (
+        {(name, identity(record | {id_member: None})) for name, record in records.items()}
+        for records in (was, now)
+    )
+    return not {content for _, content in old - new}.isdisjoint(content for _, content in new - old)
+
+
+def _trades_labels(
+    base: _Records, side: _Records, was: _Records, now: _Records, id_member: str
+) -> bool:
     """Whether a record that both versions have traded a label with another record, and kept none.
 
-    A label is a string under a member that tells the records apart, as a title does.
+    A label is a string under a member that tells the records apart, as a title does. Only the
+    records that changed, from `was` to `now`, can have traded one.
     """
     first: dict[str, Json] = next(iter(base.values()), {})
-    traded: set[Hashable] = set()
-    kept: set[Hashable] = set()
-    for member, value in first.items():
-        if isinstance(value, str) and member != id_member:
-            was, now = (_names_by_label(member, records) for records in (base, side))
-            for label in was.keys() & now.keys():
-                holders = kept if was[label] == now[label] else traded
-                holders.update((was[label], now[label]))
-    return bool((traded - kept).intersection(base, side))
+    holders = {}
+    for member in (name for name, value in first.items() if isinstance(value, str)):
+        old, new = (
+            dict(zip(_ids_under(member, records.values()) or (), records, strict=False))
+            for records in (was, now)
+        )
+        holders[member] = [(old[label], new[label]) for label in old.keys() & new.keys()]
+    if all(old == new for old, new in chain(*holders.values())):
+        return False  # the usual case, which needs no look at the other records
+    pairs = [
+        pair
+        for member in holders
+        if member != id_member and all(_ids_under(member, each.values()) for each in (base, side))
+        for pair in holders[member]
+    ]
+    traded = {name for old, new in pairs if old != new for name in (old, new)}
+    return bool(traded.difference(old for old, new in pairs if old == new).intersection(base, side))
 
 
-def _names_by_label(member: str, records: _Records) -> dict[Hashable, Hashable]:
-    return dict(zip(_ids_under(member, records.values()) or (), records, strict=False))
-
-
-def _ids_under(member: str, array: Iterable[Json]) -> list[str | Number] | None:
+def _ids_under(member: str, array: Iterable[Any]) -> list[str | Number] | None:
     """None unless every element has a string or an integer there, and no two the same."""
-    ids: list[str | Number] = []
-    for element in array:
-        value = element.get(member) if isinstance(element, dict) else None
-        if isinstance(value, Number):
-            value = canonical_number(value)
-            if b"e-" in value:  # a fraction
-                return None
-        elif not isinstance(value, str):
-            return None
-        ids.append(value)
+    try:
+        values = [element[member] for element in array]
+    except (KeyError, TypeError):
+        return None
+    if not set(map(type, values)) <= {str, Number}:
+        return None
+    ids = [canonical_number(value) if type(value) is Number else value for value in values]
+    if b"e-" in b" ".join([value for value in ids if type(value) is Number]):  # a fraction
+        return None
     return ids if len(set(ids)) == len(ids) else None
 
 

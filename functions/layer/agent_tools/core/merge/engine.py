@@ -18,7 +18,7 @@ from agent_tools.core.merge.equal_values import EqualValues
 from agent_tools.core.merge.hidden_counts import hides_a_count
 from agent_tools.core.merge.order import keep_sorted, match_members
 from agent_tools.core.merge.places import Place
-from agent_tools.core.merge.rule import CannotApplyError, CollisionError, Rule
+from agent_tools.core.merge.rule import CannotApplyError, CollisionError, OrderCollisionError, Rule
 from agent_tools.core.merge.rules import MERGING
 from agent_tools.core.merge.settling import side_chosen_by_rule
 from agent_tools.core.merge.sides import changed_sides, take_first, touched_sides
@@ -117,7 +117,7 @@ class Engine:
             if not isinstance(merged, Matched):
                 return merged
             built = self._children(merged, place, shortcuts, rule)
-            if rule.kind == "sequence":
+            if rule.kind in ("sequence", "ordered") and merged.is_array:
                 self._check_reportable(self.conflicts[found_before:], merged)
             return built
         except (CollisionError, CannotApplyError, OutOfEffortError) as error:
@@ -162,13 +162,15 @@ class Engine:
         failure: Exception | None = None,
     ) -> Node:
         """Merge a value as one piece, perhaps after `rule` failed on it."""
-        changed = changed_sides(base, sides)
+        # Where the order of members is the meaning, objects that are equal may still differ.
+        order_collides = isinstance(failure, OrderCollisionError)
+        changed = (touched_sides if order_collides else changed_sides)(base, sides)
         if not changed:
             return self._equal_values.merge(base, touched_sides(base, sides), place)
         (name, value), *others = changed.items()
         if not others:
             return Taken(name, value)
-        agree = all(equal(value, other) for _, other in others)
+        agree = not order_collides and all(equal(value, other) for _, other in others)
         if agree and not (rule and MERGING[rule.kind].counts):
             if not _hides_a_count(base, changed, place):
                 return Taken(name, value)

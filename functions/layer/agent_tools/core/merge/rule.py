@@ -37,6 +37,10 @@ class CollisionError(Exception):
     """The edits collide, so the value is one ordinary conflict. It may say where."""
 
 
+class OrderCollisionError(CollisionError):
+    """The orders of an object's members collide, which is a conflict even between equal objects."""
+
+
 class CannotApplyError(Exception):
     """The values are not what the rule needs, for the reason given."""
 

@@ -50,7 +50,13 @@ from agent_tools.core.merge.order import (
     sort_between_stretches,
     sorted_by,
 )
-from agent_tools.core.merge.rule import CannotApplyError, CollisionError, Rule, as_arrays
+from agent_tools.core.merge.rule import (
+    CannotApplyError,
+    CollisionError,
+    OrderCollisionError,
+    Rule,
+    as_arrays,
+)
 from agent_tools.core.merge.tree import Matched, Sides, Stretch
 from agent_tools.core.values import ABSENT, MaybeJson
 
@@ -105,9 +111,7 @@ def match_ordered(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> 
         align(old, new, effort)
     keys = Diff3(old, dict(zip(sides, news, strict=True)), Style.RECORDS, rule).merge()
     if members.disputed or any(isinstance(key, Stretch) for key in keys):
-        raise CollisionError(
-            "the order of its members matters, and the sides' changes to it collide"
-        )
+        raise OrderCollisionError("the order of its members matters, and the sides' edits collide")
     return members
 
 

@@ -6,6 +6,7 @@ looks among the rest for containers that a side edited.
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -34,7 +35,7 @@ class Version:
         self.keys: Keys = list(range(len(elements)))
         """Each element's index in base. A new element has None, until diff3 gives it a key."""
         self.guesses: set[int] = set()
-        """The keys of the edited records that may as well be other records."""
+        """The keys of the records that may as well be other records, or may not have moved."""
 
 
 def read_versions(arrays: Sequence[list[Json]], effort: Effort) -> list[Version]:
@@ -131,34 +132,39 @@ def pair_edited(
     added = _containers(side, (index for index, key in enumerate(side.keys) if key is None))
     if not (removed and added):
         return
-    was, now = (list(map(strings_of, version.elements)) for version in (base, side))
-    are_telling = anywhere and all(was) and are_distinct([was, now])
-    held = [set(other.contents) for other in sides]
-    unnamed = set()
+    anchors = find_anchors(side.keys)
+    held = [set(other.contents) for other in sides] if anywhere else []
+    pairs = set()
 
-    def pair(origin: int, index: int) -> None:
+    @cache
+    def strings_tell_apart() -> bool:
+        strings = [list(map(strings_of, version.elements)) for version in (base, side)]
+        return all(strings[0]) and are_distinct(strings)
+
+    def is_named(origin: int, index: int) -> bool:
+        is_same = strings_of(base.elements[origin]) == strings_of(side.elements[index])
+        return anywhere and is_same and strings_tell_apart()
+
+    def candidates() -> Iterator[tuple[int, int]]:
+        yield from _singled_out(removed, added) if anywhere else ()
+        for old, new in _gaps(base, side):  # the pairs so far have made these smaller
+            yield from zip(old, new, strict=True) if len(old) == len(new) else ()
+
+    for origin, index in candidates():
         if origin not in removed or index not in added:
-            return
-        is_named = are_telling and was[origin] == now[index]
+            continue
         is_alike = 2 * (removed[origin] & added[index]).total() >= removed[origin].total()
         # A side that holds both of them shows that they are two things.
-        are_two = anywhere and any(
-            {base.contents[origin], side.contents[index]} <= each for each in held
-        )
-        if (is_named or is_alike) and not are_two:
+        are_two = any({base.contents[origin], side.contents[index]} <= each for each in held)
+        if (is_alike or is_named(origin, index)) and not are_two:
             side.keys[index] = origin
+            pairs.add((origin, index))
             del removed[origin], added[index]
-            if not is_named:
-                unnamed.add((origin, index))
-            if not was[origin] <= now[index]:
+            if not strings_of(base.elements[origin]) <= strings_of(side.elements[index]):
                 side.guesses.add(origin)
-
-    for origin, index in _singled_out(removed, added) if anywhere else ():
-        pair(origin, index)
-    for old, new in _gaps(base, side):
-        for origin, index in zip(old, new, strict=True) if len(old) == len(new) else ():
-            pair(origin, index)
-    side.guesses.update(origin for origin, _ in unnamed.difference(find_anchors(side.keys)))
+    # A pair can also make an untouched neighbour seem moved, which is then as much of a guess.
+    moved = pairs.union(anchors).difference(find_anchors(side.keys))
+    side.guesses.update(pair[0] for pair in moved if pair not in pairs or not is_named(*pair))
 
 
 def are_distinct(versions: Sequence[Names]) -> bool:

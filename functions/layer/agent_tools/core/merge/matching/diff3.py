@@ -16,7 +16,7 @@ into the gaps at its ends, unless it plainly changes only its own lines, records
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from enum import Enum
-from itertools import chain
+from itertools import chain, combinations, pairwise
 from typing import NamedTuple
 
 from agent_tools.core.merge.matching.alignment import Version, places_of_unique
@@ -30,6 +30,8 @@ Style = Enum("Style", ["IDS", "SET", "RECORDS", "SLOTS", "LINES", "PLAIN"])
 
 BY_NAME = (Style.IDS, Style.SET)
 """The styles in which an element's name says all, and its neighbours say nothing."""
+
+_MOST_MOVES_TO_COMBINE = 30  # every two of them are compared
 
 
 class _New(NamedTuple):
@@ -75,6 +77,7 @@ class Diff3:
         """Whether different insertions in one place all stay."""
         self._moved: dict[str, set[int]] = {}
         """The keys that each side took to another place."""
+        self._guesses = set().union(*(side.guesses for side in sides.values()))
         self._twins = _in_several(
             {content for content, key in zip(side.contents, side.keys, strict=True) if key is None}
             for side in sides.values()
@@ -86,20 +89,29 @@ class Diff3:
 
         The order includes the keys that a side removed, and has a `Stretch` for each conflict.
         """
-        hunks = sorted(chain(*map(self._hunks, self._sides)))
+        regions = list(self._regions(sorted(chain(*map(self._hunks, self._sides)))))
+        order = self._interleave(regions, set())
+        misordered = self._misordered(order)
+        return self._interleave(regions, misordered) if misordered else order
+
+    def _interleave(self, regions: list[_Region], disputed: set[Key]) -> Keys:
         moved = set().union(*self._moved.values())
         line_end = "\n" if self._style is Style.LINES else None
         order: Keys = []
         position = 0
-        for region, is_conflict in self._judged(list(self._regions(hunks)), moved):
+        for region, is_conflict in self._judged(regions, disputed):
             order += range(position, region.old.start)
             position = region.old.stop
             if is_conflict:
                 order.append(Stretch(region.ranges, region.keys, None, line_end))
                 continue
             order += sorted(region.held.difference(moved, *region.runs.values()))
-            for side, run in region.runs.items():
-                order += [key for key in run if key not in moved or key in self._moved[side]]
+            order += self._woven(region) or [
+                key
+                for side, run in region.runs.items()
+                for key in run
+                if key not in moved or key in self._moved[side]
+            ]
         return list(dict.fromkeys([*order, *self._base.keys[position:]]))
 
     def _hunks(self, name: str) -> Iterator[_Hunk]:
@@ -190,7 +202,7 @@ class Diff3:
                 yield _Region(ranges, self._versions, (side for side in shifts if side in growths))
                 growths.clear()
 
-    def _judged(self, regions: list[_Region], moved: set[int]) -> Iterator[tuple[_Region, bool]]:
+    def _judged(self, regions: list[_Region], disputed: set[Key]) -> Iterator[tuple[_Region, bool]]:
         """Each region, and whether it is a conflict.
 
         An element can be in several regions, as when it moved. A conflict that holds such an
@@ -198,7 +210,7 @@ class Diff3:
         """
         counts = Counter(chain(*(region.held for region in regions)))
         last_with = {key: number for number, region in enumerate(regions) for key in region.held}
-        disputed = self._disputed(counts, moved)
+        disputed = disputed | self._disputed(counts)
         linked: list[tuple[_Region, bool]] = []
         end = 0
         for number, region in enumerate(regions):
@@ -215,16 +227,15 @@ class Diff3:
             yield from linked
             linked = []
 
-    def _disputed(self, counts: Counter[Key], moved: set[int]) -> set[Key]:
+    def _disputed(self, counts: Counter[Key]) -> set[Key]:
         """The elements on which the sides disagree, wherever their hunks are."""
         sides = self._sides.values()
-        guesses = set().union(*(side.guesses for side in sides))
         # Two edits can merge only under a key that is sure.
         edits = {
             (key, content)
             for side in sides
             for key, content in zip(side.keys, side.contents, strict=True)
-            if key in guesses and content != self._base.contents[key]
+            if key in self._guesses and content != self._base.contents[key]
         }
         disputed = _in_several([key] for key, _ in edits)
         if self._style is Style.IDS:  # different new records cannot have one id
@@ -234,14 +245,59 @@ class Diff3:
         if not self._keeps_all:
             # An element may be in one region that it entered and, if base has it, the one it left.
             disputed.update(key for key in counts if counts[key] > 1 + isinstance(key, int))
-        if self._style is Style.LINES:
-            # A line that seems moved may have been written anew, so no removal may take it.
+        if self._style in (Style.SLOTS, Style.LINES):
+            # A value that seems moved may have been written anew, so no removal may take it.
+            moved = set().union(*self._moved.values())
             disputed.update(*(moved.difference(side.keys) for side in sides))
         return disputed
 
+    def _misordered(self, order: Keys) -> set[Key]:
+        """The elements whose moves do not add up to one order with the other sides' edits.
+
+        Two moved elements must have changed places in the result exactly if they did on some side.
+        And a move that is only a guess must not take away the place where another side inserted.
+        """
+        moved = set().union(*self._moved.values())
+        if self._keeps_all or not moved:
+            return set()
+        result, *sides = map(places_of_unique, (order, *(s.keys for s in self._sides.values())))
+        kept = set(result).intersection(*sides)
+        pairs = [
+            (a, b)
+            for side in sides
+            for a, b in pairwise(key for key in side if isinstance(key, int))
+            if side[b] > side[a] + 1 and {a, b} & self._guesses
+            if {a, b} <= kept and result[b] < result[a]
+        ]
+        if len({frozenset(moves) for moves in self._moved.values() if moves}) > 1:
+            if len(moved) > _MOST_MOVES_TO_COMBINE:
+                return moved
+            pairs += [
+                (a, b)
+                for a, b in combinations(sorted(moved & kept), 2)
+                if (result[b] < result[a]) != any(side[b] < side[a] for side in sides)
+            ]
+        return set(chain(*pairs))
+
+    def _woven(self, region: _Region) -> Keys | None:
+        """The one order for records that were moved to a place where another side inserts.
+
+        The inserting side still has each of them before or after that place, and so they stay.
+        """
+        if region.old or self._style is not Style.RECORDS:
+            return None
+        runs = region.runs.values()
+        ranks = {
+            key: key if isinstance(key, int) else region.old.start - 0.5 for key in chain(*runs)
+        }
+        inserting = [run for run in runs if any(isinstance(key, _New) for key in run)]
+        if len(inserting) > 1 or any(run != sorted(run, key=ranks.__getitem__) for run in runs):
+            return None
+        return sorted(ranks, key=ranks.__getitem__)
+
     def _collides(self, region: _Region) -> bool:
         first, *others = runs = region.runs.values()
-        if all(run == first for run in others):
+        if all(run == first for run in others) or self._woven(region):
             return False
         if not self._keeps_all:
             # Only of records is it clear which ones each side removed, and which it edited.

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable
-from datetime import datetime
 from decimal import Decimal, InvalidOperation
 from functools import partial
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from agent_tools.core.merge.rule import Kind
 from agent_tools.core.merge.tree import Sides
@@ -25,7 +24,8 @@ class _Time(NamedTuple):
 
     form: tuple[bool, bool]
     """Whether it has a day, and whether it has an offset."""
-    minute: datetime
+    minute: Any
+    """A datetime."""
     second: Decimal
     """The seconds are kept apart, since a datetime has neither leap seconds nor nanoseconds."""
 
@@ -34,6 +34,8 @@ def _read_time(text: str) -> _Time | None:
     match = re.fullmatch(_TIME, text)
     if match is None:
         return None
+    from datetime import datetime  # noqa: PLC0415 (it would slow each start of the git driver)
+
     day, offset = match["day"], match["offset"]
     try:
         minute = datetime.fromisoformat(f"{day or _ANY_DAY}{match['minute']}{offset or ''}".upper())
