@@ -10,7 +10,7 @@ from agent_tools.core.merge.rule import Kind
 from agent_tools.core.merge.rules import suited_types
 from agent_tools.tools.merge_json import MergeArguments
 
-MANUAL = Path(__file__).parents[2] / "docs" / "merge.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "rules.md"
 
 
 @pytest.mark.parametrize("kind", get_args(Kind))

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.core.merge.records import WITHOUT_IDS, generate, judge
+from tests.core.merge.records import LEAST_SHARE_MERGED, WITHOUT_IDS, generate, judge
 
 
 @pytest.mark.parametrize("identities", [WITHOUT_IDS, ["evident"]], ids=["no ids", "evident ids"])
@@ -12,5 +12,6 @@ def test_no_result_is_wrong_and_most_cases_merge(identities):
     verdicts = [judge(generate(seed, identities)) for seed in range(600)]
     assert [seed for seed, verdict in enumerate(verdicts) if verdict == "wrong"] == []
     counts = Counter(verdicts)
-    assert counts["merged"] >= 0.8 * len(verdicts)  # `make stress` has the cases for a closer bound
+    # So few cases can be four points off. `make stress` has enough of them for the bound itself.
+    assert counts["merged"] >= (LEAST_SHARE_MERGED - 0.04) * len(verdicts)
     assert counts["true conflict"] >= 30

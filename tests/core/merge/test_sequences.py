@@ -96,7 +96,7 @@ CONFLICTS = {
     ),
     "an insertion between two records that the other side swapped": (
         *(named(*names, member="to") for names in ("ab", "ba", "axb")),
-        {"/0:2": "edit_edit"},
+        {"": "invalid"},
     ),
     "one record without an id, inserted in two places": (
         named(*"ab", member="to"),

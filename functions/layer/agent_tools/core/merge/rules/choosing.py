@@ -4,11 +4,14 @@ import re
 from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
 from functools import partial
-from typing import Any, Final, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from agent_tools.core.merge.rule import Kind
 from agent_tools.core.merge.tree import Sides
 from agent_tools.core.values import ABSENT, MaybeJson, Number
+
+if TYPE_CHECKING:
+    from datetime import datetime
 
 # The patterns are compiled on first use, since most merges need neither.
 _TIME = r"""(?aix)
@@ -24,8 +27,7 @@ class _Time(NamedTuple):
 
     form: tuple[bool, bool]
     """Whether it has a day, and whether it has an offset."""
-    minute: Any
-    """A datetime."""
+    minute: "datetime"
     second: Decimal
     """The seconds are kept apart, since a datetime has neither leap seconds nor nanoseconds."""
 
@@ -34,7 +36,7 @@ def _read_time(text: str) -> _Time | None:
     match = re.fullmatch(_TIME, text)
     if match is None:
         return None
-    from datetime import datetime  # noqa: PLC0415 (it would slow each start of the git driver)
+    from datetime import datetime  # only here, since it would slow each start of the git driver
 
     day, offset = match["day"], match["offset"]
     try:
