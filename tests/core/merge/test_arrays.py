@@ -40,7 +40,7 @@ RIGHT = {
     "a size that one side turned": ([640, 480], [480, 640], [800, 480], None),
     "a mask": ([0, 0, 0, 1, 0], [0, 1, 0, 0, 1], [0, 0, 0, 0, 0], None),
     "rows": ([[2, 8], [2, 0]], [[2, 0], [5, 0]], [[2, 8], [2, 6]], None),
-    "a rota": (list("abcd"), list("abce"), list("dbce"), None),
+    "a rota": (list("abcd"), list("abce"), list("dbce"), list("dbce")),
     "a name that one side moved to a slot, and the other overwrote": (
         ["bob", "cy", "bob", "di"],
         ["bob", "di", "bob", "bob"],

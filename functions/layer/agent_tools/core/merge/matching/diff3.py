@@ -16,7 +16,7 @@ into the gaps at its ends, unless it plainly changes only its own lines, records
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from enum import Enum
-from itertools import chain, combinations, pairwise
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from agent_tools.core.merge.matching.alignment import Version, places_of_unique
@@ -77,7 +77,6 @@ class Diff3:
         """Whether different insertions in one place all stay."""
         self._moved: dict[str, set[int]] = {}
         """The keys that each side took to another place."""
-        self._guesses = set().union(*(side.guesses for side in sides.values()))
         self._twins = _in_several(
             {content for content, key in zip(side.contents, side.keys, strict=True) if key is None}
             for side in sides.values()
@@ -230,12 +229,13 @@ class Diff3:
     def _disputed(self, counts: Counter[Key]) -> set[Key]:
         """The elements on which the sides disagree, wherever their hunks are."""
         sides = self._sides.values()
+        guesses = set().union(*(side.guesses for side in sides))
         # Two edits can merge only under a key that is sure.
         edits = {
             (key, content)
             for side in sides
             for key, content in zip(side.keys, side.contents, strict=True)
-            if key in self._guesses and content != self._base.contents[key]
+            if key in guesses and content != self._base.contents[key]
         }
         disputed = _in_several([key] for key, _ in edits)
         if self._style is Style.IDS:  # different new records cannot have one id
@@ -252,32 +252,23 @@ class Diff3:
         return disputed
 
     def _misordered(self, order: Keys) -> set[Key]:
-        """The elements whose moves do not add up to one order with the other sides' edits.
+        """The elements whose moves, by different sides, do not add up to one order.
 
-        Two moved elements must have changed places in the result exactly if they did on some side.
-        And a move that is only a guess must not take away the place where another side inserted.
+        Two of them must have changed places in the result exactly if they did on some side.
         """
-        moved = set().union(*self._moved.values())
-        if self._keeps_all or not moved:
+        moves = {frozenset(moved) for moved in self._moved.values() if moved}
+        if self._keeps_all or len(moves) < 2:
             return set()
         result, *sides = map(places_of_unique, (order, *(s.keys for s in self._sides.values())))
-        kept = set(result).intersection(*sides)
-        pairs = [
-            (a, b)
-            for side in sides
-            for a, b in pairwise(key for key in side if isinstance(key, int))
-            if side[b] > side[a] + 1 and {a, b} & self._guesses
-            if {a, b} <= kept and result[b] < result[a]
-        ]
-        if len({frozenset(moves) for moves in self._moved.values() if moves}) > 1:
-            if len(moved) > _MOST_MOVES_TO_COMBINE:
-                return moved
-            pairs += [
-                (a, b)
-                for a, b in combinations(sorted(moved & kept), 2)
-                if (result[b] < result[a]) != any(side[b] < side[a] for side in sides)
-            ]
-        return set(chain(*pairs))
+        moved = set(chain(*moves)).intersection(result, *sides)
+        if len(moved) > _MOST_MOVES_TO_COMBINE:
+            return moved
+        return {
+            key
+            for a, b in combinations(sorted(moved), 2)
+            if (result[b] < result[a]) != any(side[b] < side[a] for side in sides)
+            for key in (a, b)
+        }
 
     def _woven(self, region: _Region) -> Keys | None:
         """The one order for records that were moved to a place where another side inserts.
