@@ -24,6 +24,7 @@ LEAST_SHARE_MERGED = 0.62
 
 WITHOUT_MOVES = [{"path": "/**", "merge": "sequence"}]
 RULES = [*WITHOUT_MOVES, {"path": "/**", "merge": "moves"}]
+WITHOUT_CHECKS = [*WITHOUT_MOVES, {"path": "", "merge": "unchecked"}]
 
 _LISTS = ["todo", "doing", "review", "done"]
 _NEW_NAMES = ["backlog", "later", "active", "shipped"]
@@ -223,6 +224,7 @@ def main(boards=6000):
     for name, verdicts in {
         "with moves": ours,
         "without": [judge(case, lambda d: by_rules(d, WITHOUT_MOVES)) for case in cases],
+        "without checks too": [judge(c, lambda d: by_rules(d, WITHOUT_CHECKS)) for c in cases],
         "git merge-file": [judge(case, by_git) for case in cases[:2000]],
         "three or four sides, with moves": reconciled,
     }.items():

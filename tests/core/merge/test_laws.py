@@ -19,6 +19,7 @@ from tests.support.random_values import styled
 
 SEEDS = range(400)
 STYLES = [(0, 0, 0), (1, 1, 1), (2, 2, 2), (1, 2, 1), (1, 1, 4), (1, 2, 3)]
+UNCHECKED = {"path": "", "merge": "unchecked"}
 STRETCH = re.compile(r"/(\d+):(\d+)$")
 
 
@@ -61,7 +62,8 @@ def conflicted():
 def test_the_boards_reach_every_kind_of_conflict():
     conflicts = [conflict for _, result in merges() for conflict in result["conflicts"]]
     kinds = Counter(conflict["kind"] for conflict in conflicts)
-    assert (len(kinds), min(kinds.values()) >= 3) == (4, True)
+    for kind in "edit_edit", "add_add", "edit_delete", "delete_edit", "invalid":
+        assert kinds[kind] >= 3, kinds
     for sign in [r"/id=\d/", r"/keys=\[", r"/\d:\d$", "^/plan$"]:
         assert sum(bool(re.search(sign, conflict["path"])) for conflict in conflicts) >= 3, sign
     assert 0.3 < len(conflicted()) / len(SEEDS) < 0.7
@@ -73,10 +75,11 @@ def test_agrees_with_the_reference_so_no_edit_is_lost_without_a_conflict_or_a_ru
     for seed in SEEDS:
         board = generate(seed, sides, RULES)
         expected = Reference(board.rules, board.base, board.sides)
+        rules = [*board.rules, UNCHECKED]  # the reference decides, and checks nothing
         if sides == 2:
-            result = merge(*board.documents, rules=board.rules)
+            result = merge(*board.documents, rules=rules)
         else:
-            result = reconcile(board.base, board.sides, rules=board.rules)
+            result = reconcile(board.base, board.sides, rules=rules)
         assert sorted(paths(result)) == sorted(expected.conflicts), seed
         assert sorted(result.get("resolved", [])) == sorted(expected.resolved), seed
         assert expected.preview == result["preview"], seed
@@ -152,6 +155,8 @@ def test_settling_every_conflict_in_any_way_gives_a_clean_result(json_text):
             takes = ["left", "right", "base", "delete"]
             takes += ["both"] * 3 if STRETCH.search(conflict["path"]) else []
             choices = [*({"take": t} for t in takes), {"value": random.choice(sides)["value"]}]
+            if conflict.get("check") == "once":  # no value settles a dispute about a place
+                choices.pop()
             resolutions.append({"path": conflict["path"], **random.choice(choices)})
         second = merge(*documents, **options, resolutions=resolutions)
         assert second["clean"], board
@@ -168,11 +173,12 @@ def test_taking_base_everywhere_gives_the_preview():
 
 
 @pytest.mark.parametrize("side", ["left", "right"])
-def test_prefer_takes_that_side_wherever_no_rule_is_stuck(side):
+def test_prefer_takes_that_side_wherever_no_rule_is_stuck_and_no_check_fails(side):
     stuck = 0
     for board, result in conflicted():
         preferred = merge(*board.documents, rules=board.rules, prefer=side)
-        assert all("cannot" in conflict["hint"] for conflict in preferred["conflicts"]), board
+        for conflict in preferred["conflicts"]:
+            assert "check" in conflict or "cannot" in conflict["hint"], board
         taking = [{"path": p, "take": side} for p in paths(result) if p not in paths(preferred)]
         taken = merge(*board.documents, rules=board.rules, resolutions=taking)
         assert dump(preferred["preview"]) == dump(taken["preview"]), board
