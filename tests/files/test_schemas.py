@@ -4,7 +4,6 @@ import socket
 import pytest
 
 from agent_tools.core.text.reading import read_text
-from agent_tools.core.values import Unknown
 from agent_tools.files import FileError
 from agent_tools.files.schemas import load_schema
 
@@ -95,7 +94,3 @@ def test_a_mistake_in_a_schema_is_named(schema, message):
 def test_a_document_that_the_library_cannot_take_is_an_error_and_no_pass(document):
     with pytest.raises(FileError, match="cannot check this document"):
         errors(document, {"minLength": 1})
-
-
-def test_a_base_with_an_unknown_part_has_no_errors():
-    assert load_schema("s.json", {"s.json": b'{"type": "string"}'}.get)([Unknown()]) == []

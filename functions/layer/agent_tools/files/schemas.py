@@ -13,8 +13,9 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 import jsonschema_rs
 
+from agent_tools.core.errors import ToolError
 from agent_tools.core.text.writing import write_text
-from agent_tools.core.values import Json, holds_unknown
+from agent_tools.core.values import Json
 from agent_tools.files import FileError
 from agent_tools.files.reading import File
 
@@ -31,7 +32,10 @@ def load_schema(path: str, read: Callable[[str], bytes | None]) -> Callable[[Jso
     def schema_at(name: str) -> Any:
         if (data := read(name)) is None:
             raise FileError(f"the schema {name} does not exist")
-        return _with_plain_numbers(File(name, data).parse("jsonc").value)
+        try:
+            return _with_plain_numbers(File(name, data).parse("jsonc").value)
+        except ToolError as error:
+            raise FileError(error.message) from None
 
     def retrieve(address: str) -> Any:
         """Finds the file that lies beside the schema as `address` lies beside the schema's own."""
@@ -42,8 +46,6 @@ def load_schema(path: str, read: Callable[[str], bytes | None]) -> Callable[[Jso
         return schema_at(posixpath.normpath(posixpath.join(posixpath.dirname(path), way)))
 
     def validate(document: Json) -> list[_Error]:
-        if holds_unknown(document):  # A base whose own ancestors conflict is no JSON to check.
-            return []
         try:
             errors = validator.iter_errors(_with_plain_numbers(document))
             return [(tuple(_steps(document, each.instance_path)), each.message) for each in errors]
