@@ -253,6 +253,29 @@ _COMMANDS = [
         "It stages nothing. The exit status is 0 if no file is left unresolved.",
     ),
     Command(
+        "git-check",
+        "git_branches:check",
+        "list what a merge by lines broke in JSON files",
+        [
+            _flag("commit", nargs="?", default="HEAD", metavar="COMMIT", help="default: HEAD"),
+            _switch("--json", "print the result as JSON"),
+        ],
+        "The exit status is 1 if the merge broke something. A commit that is no merge passes.",
+    ),
+    Command(
+        "git-update",
+        "git_branches:update",
+        "merge a base branch into the branches that stop on JSON files",
+        [
+            _operand("base", "the branch to merge, whose rules and attributes count"),
+            _flag("branches", nargs="+", metavar="BRANCH", help="a branch to bring up to date"),
+            _switch("--write", "give each resolved branch its merge commit"),
+            _switch("--json", "print the result as JSON"),
+        ],
+        "A branch is current, mergeable by git alone, resolved by this command, or in\n"
+        "conflict. The exit status is 1 if any is in conflict.",
+    ),
+    Command(
         "smoke",
         "smoke:run",
         "run each tool's example against a deployment",
