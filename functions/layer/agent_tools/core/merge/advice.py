@@ -222,8 +222,8 @@ class Adviser:
 
 def as_json(rule: Rule) -> dict[str, Json]:
     """An advised rule as callers write it."""
-    given: dict[str, Json] = {"key": rule.key, "unordered": rule.unordered}
-    return {"path": rule.path, "merge": rule.kind} | {n: v for n, v in given.items() if v}
+    options: dict[str, Json] = {"key": rule.key, "unordered": rule.unordered}
+    return {"path": rule.path, "merge": rule.kind, **{n: v for n, v in options.items() if v}}
 
 
 def repeats_an_id(conflict: Conflict) -> bool:

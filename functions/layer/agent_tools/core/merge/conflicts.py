@@ -81,7 +81,7 @@ class Conflict(Undecided):
 
 
 class ConflictOfEdits(Conflict):
-    """Edits in different places that do not go together. Its edits are in the tree, but it is not."""
+    """Edits in different places that do not go together. They are in the tree, but it is not."""
 
     def __init__(
         self, place: Place, shown: Mapping[Source, Part], check: Check, reason: str
@@ -107,6 +107,11 @@ class ConflictOfEdits(Conflict):
 
 class DisputedMove(ConflictOfEdits):
     """The sides disagree on where a value belongs. It has that value's path in base."""
+
+    @property
+    def path(self) -> str:
+        is_in_a_set = self.place.matched_by and self.place.matched_by.kind == "set"
+        return self.place.pointer(None) if is_in_a_set else super().path
 
     @property
     def kind(self) -> ConflictKind:

@@ -237,7 +237,7 @@ def _with_shared_removals(node: Built) -> Built:
     matched = copy(matched)
     base = list(dict.fromkeys(within.get(key, key) for key in matched.base))
     matched.keys, _ = merge_order(base, [matched.keys, base])
-    removals = {key: Taken(None, ABSENT) for key in base if key in removed}
+    removals: dict[Key, Node] = {key: Taken(None, ABSENT) for key in base if key in removed}
     return Built(matched, node.decided | removals)
 
 

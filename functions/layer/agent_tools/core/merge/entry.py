@@ -48,7 +48,7 @@ class Options(NamedTuple):
 
 
 class Outcome:
-    """Creating one runs the engine and looks at moves. It runs no other check, and settles nothing."""
+    """Creating one runs the engine and looks at moves. It settles nothing, and checks no more."""
 
     def __init__(
         self, base: MaybeJson, sides: Sides, options: Options, root: Place, effort: Effort

@@ -154,7 +154,7 @@ def _descendants(value: MaybeJson, effort: Effort) -> list[tuple[Path, Any]]:
 
 
 def _labels(step: str | int, value: Any) -> list[_Label]:
-    """Numbers, booleans, nulls, empty values and lines of text have none: equal ones say nothing."""
+    """Numbers, booleans, nulls, empty values and lines of text have none. Equal ones say little."""
     own_id = id_of(value)
     if isinstance(step, str):
         ids: list[_Label] = [own_id] if own_id and own_id[0] in FIXED_IDS else []

@@ -34,7 +34,6 @@ from agent_tools.core.values import ABSENT, CONTAINERS, Json, MaybeJson, Number,
 Validate: TypeAlias = Callable[[Json], Iterable[tuple[Path, str]]]
 """Gives a document's errors under a schema, each as a path and a message."""
 
-_ACROSS_THE_DOCUMENT: Final = (references.dangling_names, references.dangling_pointers)
 _IN_EACH_CONTAINER: Final = (
     unique.repeats_among_arrays,
     unique.repeats_in_a_member,
@@ -93,8 +92,8 @@ class Checker:
         if not isinstance(result, CONTAINERS) or is_sealed(self._rules, result):
             return
         root = Scope([result, *self._inputs.values()], self._rules, context)
-        for find in _ACROSS_THE_DOCUMENT:
-            yield from find(root)
+        yield from references.dangling_names(root)
+        yield from references.dangling_pointers(root)
         for scope in root.walk:
             for find in _IN_EACH_CONTAINER if scope.is_assembled else ():
                 yield from find(scope)

@@ -162,20 +162,16 @@ class Blame:
 
     def _conflicts(self, others: Sequence[Conflict], always: set[Hashable]) -> Iterator[Conflict]:
         """One for each group of breaches that share an edit. `always` are those of every view."""
-        groups = connected(
-            [
-                *([fact, b.breach.path, *b.links] for fact, b in self._blamed.items()),
-                *(
-                    [part, *filter(self._parts.__contains__, part.lineage())]
-                    for part in self._parts
-                ),
-            ]
-        )
+        links: list[list[Hashable]] = [
+            [f, b.breach.path, *b.links] for f, b in self._blamed.items()
+        ]
+        links += ([each for each in part.lineage() if each in self._parts] for part in self._parts)
+        groups = connected(links)
         by_path = {conflict.path: conflict for conflict in others}
         for fact, (breach, target, is_exact, _) in self._blamed.items():
             group = groups[fact].copy()
             groups[fact].clear()
-            edits = self._draft.reopen(filter(self._parts.__contains__, group))
+            edits = self._draft.reopen(p for p in group if isinstance(p, Part) and p in self._parts)
             if not edits:
                 continue
             depends_on_others = always.isdisjoint(group)

@@ -93,15 +93,15 @@ class Scope:
             self.tables = list(map(dict, map(zip, self.names, self.versions)))
 
         result, *inputs = self.tables
-        differing = set()
+        differing: set[Hashable] = set()
         for table in inputs:
             theirs = map(table.get, result, repeat(ABSENT))
             differing.update(compress(result, map(ne, result.values(), theirs)))
-        self.changed = {name: result[name] for name in filter(differing.__contains__, result)}
+        self.changed = {name: child for name, child in result.items() if name in differing}
         """The result's children that some input lacks, or has differently."""
 
     def _name_elements(self) -> list[Any]:
-        """By a naming member, as scalars, as the merge matched them, by index, or else by content."""
+        """By a naming member, as scalars, as the merge matched them, by index, or by content."""
         for member in naming_members(next((array[0] for array in self.versions if array), None)):
             with suppress(KeyError, TypeError):  # an element has no scalar there
                 names = [list(map(itemgetter(member), array)) for array in self.versions]
@@ -144,7 +144,7 @@ class Scope:
 
     def step(self, name: Any) -> str | int:
         """The member's name, or the element's index in the result."""
-        return self._indices[name] if self.is_array else name  # type: ignore[no-any-return]
+        return self._indices[name] if self.is_array else name
 
     def lineage(self) -> Iterator["Scope"]:
         """This scope, and those that hold it."""

@@ -51,7 +51,8 @@ def repeats_among_arrays(scope: Scope) -> Iterator[Breach]:
     A family of arrays is one array alone, the members of an object, or one member of each record.
     """
     families: defaultdict[tuple[int, Any, Any], list[Scope]] = defaultdict(list)
-    if scope.named_by in (None, *USUAL_IDS) and len(scope.tables[0]) < len(scope.result):
+    is_evidence = scope.named_by in (None, *USUAL_IDS) or len(scope.result) > _FEWEST_RECORDS
+    if is_evidence and scope.has_names and len(scope.tables[0]) < len(scope.result):
         families[0, None, scope.named_by].append(scope)
     for child in scope.children:
         if child.is_array and not scope.is_array:
