@@ -22,7 +22,6 @@ LONGEST_SEARCH: Final = 1_500_000
 # Merging                                   What `size` counts
 CONFLICT: Final        = Cost(30, 0)
 TRIAL_OF_ADVICE: Final = Cost(20, 0)
-NEW_OBJECT: Final      = Cost(40, 0)
 EQUAL_ARRAYS: Final    = Cost(60, 0)
 LOOKUPS: Final         = Cost(0, 1)       # keys looked up or copied
 RULE_PATH: Final       = Cost(0, 8)       # values passed, to see whether a rule matches any
@@ -33,16 +32,11 @@ TEXT: Final            = Cost(100, 1)     # lines of base and of one side
 SEARCH: Final          = Cost(12, 1 / 2)  # comparisons, for a common subsequence
 SHORT_SEARCH: Final    = Cost(10_000, 10)  # overwritten slots; what such a search may take
 NUMBERING: Final       = Cost(1, 1 / 25)  # bytes of an element
-LEAVES: Final          = Cost(1, 1)       # values in an element
 INDEX: Final           = Cost(0, 1 / 4)   # leaves that two arrays share
-COMPARISON: Final      = Cost(1, 1 / 20)  # leaves compared
-BITS: Final            = Cost(3, 1 / 20_000)  # bits combined
-SPLICES: Final         = Cost(0, 10)      # splices of all sides
-OVERLAP: Final         = Cost(80, 0)      # a cluster of several sides' splices
-REDRAFT: Final         = Cost(100, 2)     # elements of all inputs
 
 # Moves and checks
 SIGHTING: Final        = Cost(0, 3)       # values in which a moved one is looked for
+SCOPE: Final           = Cost(20, 1)      # inputs, for each container or edit that is looked at
 SUSPECT: Final         = Cost(4, 0)       # a value that may be a dangling reference
 BREACH: Final          = Cost(150, 20)    # steps of its path
 VIEW: Final            = Cost(150, 1 / 80)  # bytes of all inputs, for each trial result
@@ -63,8 +57,6 @@ ID_SHIFT: Final        = Cost(0, 0.001)   # ids after one that is added or remov
 
 # Writing
 LAYOUT: Final          = Cost(35, 10)     # children of a container
-COMMENTED: Final       = Cost(35, 45)     # the same, in a text with comments
-SHIFTING: Final        = Cost(0, 1 / 2)   # bytes of indentation that a moved value gains
 EDITED: Final          = Cost(20, 0)      # a container that a patch opens
 DIFFERING_ARRAY: Final = Cost(25, 0)      # in a diff
 # fmt: on

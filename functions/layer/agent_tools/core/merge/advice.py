@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 from agent_tools.core import costs, pointers
 from agent_tools.core.ids import evident_ids, id_of
@@ -62,11 +63,6 @@ class Offer(NamedTuple):
     assumes: str
 
 
-class Rename(NamedTuple):
-    side: str
-    name: str
-
-
 class _Trial(NamedTuple):
     tree: Node
     conflicts: list[Conflict]
@@ -76,9 +72,10 @@ class Adviser:
     def __init__(self, outcome: Outcome) -> None:
         self._effort = outcome.effort
         self._options = outcome.options
-        self._added: dict[tuple[Matched, str], dict[Hashable, str]] = {}
-        self._holders: dict[Matched, Counter[str]] = {}
-        self._unordered: dict[Matched, set[str]] = {}
+        # Many conflicts may share one container, which is then looked through only once.
+        self._added_by = cache(_added_by)
+        self._count_holders = cache(_count_holders)
+        self._left_if_unordered = cache(self._paths_left_if_unordered)
 
     def suggest(self, conflict: Conflict) -> Suggestion | None:
         if conflict.check:
@@ -104,14 +101,16 @@ class Adviser:
         place, held = conflict.place, set(map(type, conflict.sides.values()))
         if isinstance(conflict, ConflictOfEdits):
             if conflict.check == "order":
-                yield _rule_at(place, "sequence")._replace(unordered=True)
+                yield _unordered(place)
             elif suggestion := self.suggest(conflict):
                 yield suggestion.rule
             return
-        if conflict.stretch and place.parent and place.siblings and not conflict.check:
-            rule = _rule_at(place.parent, "sequence")._replace(unordered=True)
-            if self._merges_unordered(rule, conflict, place.parent, place.siblings):
-                yield rule
+        if conflict.check and held != {Number}:
+            return
+        if conflict.stretch and place.parent and place.siblings:
+            left = self._left_if_unordered(place.parent, place.siblings)
+            if left.isdisjoint((conflict.path, place.parent.path())):
+                yield _unordered(place.parent)
             return
         if place.rules.has("atomic") or holds_unknown(conflict.base):
             return
@@ -134,24 +133,10 @@ class Adviser:
             for found in self._try(rule, conflict.base, conflict.sides, conflict.place).conflicts
         )
 
-    def _merges_unordered(self, rule: Rule, conflict: Conflict, array: Place, of: Matched) -> bool:
-        """One trial serves all the stretches of an array."""
-        if of not in self._unordered:
-            sides: Sides = {name: list(side.values()) for name, side in of.sides.items()}
-            trial = self._try(rule, list(of.base.values()), sides, array)
-            self._unordered[of] = {found.path for found in trial.conflicts}
-        return self._unordered[of].isdisjoint((conflict.path, array.path()))
-
-    def find_rename(self, conflict: Conflict) -> Rename | None:
-        """Where a side that deleted the member added an equal one."""
-        siblings = conflict.place.siblings
-        if siblings is None or siblings.is_array:
-            return None
-        for side, value in conflict.sides.items():
-            if value is ABSENT and (added := self._added_by(side, siblings)):
-                name = added.get(identity(conflict.base))
-                return None if name is None else Rename(side, name)
-        return None
+    def _paths_left_if_unordered(self, array: Place, of: Matched) -> set[str]:
+        sides: Sides = {name: list(side.values()) for name, side in of.sides.items()}
+        trial = self._try(_unordered(array), list(of.base.values()), sides, array)
+        return {found.path for found in trial.conflicts}
 
     def explain(self, conflict: Conflict) -> str | None:
         """Why there is a conflict, where its values alone do not show that."""
@@ -162,9 +147,13 @@ class Adviser:
             return f"{rule} cannot apply: {conflict.reason}."
         if conflict.reason:
             return f"{conflict.reason[0].upper()}{conflict.reason[1:]}."
-        if rename := self.find_rename(conflict):
-            old, new = quote(conflict.place.token), quote(rename.name)
-            return f"{quote(rename.side)} may have renamed {old} to {new}, which lacks this edit."
+        siblings = conflict.place.siblings
+        deleter = next((side for side, value in conflict.sides.items() if value is ABSENT), None)
+        if deleter and siblings and not siblings.is_array:
+            added = self._added_by(deleter, siblings)
+            if added and (name := added.get(identity(conflict.base))) is not None:
+                old, new = quote(conflict.place.token), quote(name)
+                return f"{quote(deleter)} may have renamed {old} to {new}, which lacks this edit."
         return None
 
     def may_be_log(self, conflict: Conflict) -> bool:
@@ -205,19 +194,9 @@ class Adviser:
         siblings = conflict.place.siblings
         if siblings is None:
             return False
-        if siblings not in self._holders:
-            self._holders[siblings] = _count_holders(siblings)
-        holders = self._holders[siblings]
+        holders = self._count_holders(siblings)
         objects = [side for side in conflict.sides.values() if isinstance(side, dict) and side]
         return any(2 * sum(holders[name] > 1 for name in side) >= len(side) for side in objects)
-
-    def _added_by(self, side: str, siblings: Matched) -> dict[Hashable, str]:
-        """The names of the members that a side added, by their value."""
-        if (siblings, side) not in self._added:
-            members = siblings.version(side).items()
-            added = {identity(value): name for name, value in members if name not in siblings.base}
-            self._added[siblings, side] = added
-        return self._added[siblings, side]
 
 
 def as_json(rule: Rule) -> dict[str, Json]:
@@ -233,9 +212,20 @@ def repeats_an_id(conflict: Conflict) -> bool:
     """
     if conflict.check == "unique":
         return True
-    runs = [side if conflict.stretch else [side] for side in conflict.sides.values()]
-    ids = [e if isinstance(e, str) else id_of(e) for run in runs for e in children(run)]  # type: ignore[arg-type]
+    runs: list[Any] = [side if conflict.stretch else [side] for side in conflict.sides.values()]
+    elements = [element for run in runs for element in children(run)]
+    ids = (element if isinstance(element, str) else id_of(element) for element in elements)
     return any(found and times > 1 for found, times in Counter(ids).items())
+
+
+def _unordered(place: Place) -> Rule:
+    return _rule_at(place, "sequence")._replace(unordered=True)
+
+
+def _added_by(side: str, siblings: Matched) -> dict[Hashable, str]:
+    """The names of the members that a side added, by their value."""
+    members = siblings.version(side).items()
+    return {identity(value): name for name, value in members if name not in siblings.base}
 
 
 def _rule_at(place: Place, kind: Kind) -> Rule:

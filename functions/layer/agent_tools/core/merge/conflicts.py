@@ -74,10 +74,7 @@ class Conflict(Undecided):
         self.edits = [*self.edits, *edits]
         if not self.check:
             self.check = breach.check
-            self.reason = (
-                "Taking a side also undoes the other edits with which it would fail a check. "
-                + breach.hint
-            )
+            self.reason = f"{breach.hint} Taking a side also undoes the edits that cause that."
 
 
 class ConflictOfEdits(Conflict):

@@ -9,17 +9,19 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from agent_tools.core import costs
 from agent_tools.core.ids import is_another_record
-from agent_tools.core.limits import Effort
-from agent_tools.core.merge.child_by_child import child_by_child
-from agent_tools.core.merge.order import merge_order
+from agent_tools.core.limits import Effort, OutOfEffortError
+from agent_tools.core.merge.matching import match_sequence
+from agent_tools.core.merge.order import match_members, merge_order
 from agent_tools.core.merge.places import Place
-from agent_tools.core.merge.rule import Rule
+from agent_tools.core.merge.rule import CannotApplyError, CollisionError, Rule
 from agent_tools.core.merge.tree import (
     Built,
     Key,
+    Matched,
     Node,
     Path,
     Source,
@@ -56,6 +58,10 @@ class Part:
         self._keys: dict[Source, list[Key]] = {}
 
     @cached_property
+    def came_or_went(self) -> bool:
+        return ABSENT in self.versions.values()
+
+    @cached_property
     def is_sealed(self) -> bool:
         """Whether a rule says that no edit inside it stands alone."""
         held = {s: value for s, value in self.versions.items() if s and value is not ABSENT}
@@ -78,6 +84,7 @@ class Part:
 
     def child(self, key: Key) -> "Part":
         if key not in self._children:
+            self._effort.charge(costs.SCOPE.of(len(self.versions)))
             assert self.built, "only a part that is open has keys"
             matched, decided = self.built
             node = decided.get(key) or Taken(None, matched.base[key])
@@ -113,6 +120,7 @@ class Part:
         matched, decided = self.built
         for key, node in decided.items():
             if not (isinstance(node, Taken) and node.value == matched.base.get(key, ABSENT)):
+                self._effort.raise_if_exhausted()
                 yield from self.child(key).edits()
 
     def follow(self, path: Path, keys_of: "Callable[[Part], list[Key]]") -> tuple["Part", bool]:
@@ -213,6 +221,23 @@ class Draft:
             return Built(matched, part.built.decided | inner)
 
         return rebuilt(self.root)
+
+
+def child_by_child(node: Taken, values: Mapping[Source, Any], effort: Effort) -> Built | None:
+    """The same decision, child by child. None unless every input has a container of one kind."""
+    base = values.get(None, ABSENT)
+    sides = {name: value for name, value in values.items() if name is not None}
+    matched: Matched | None
+    try:
+        if all(isinstance(side, list) for side in sides.values()):
+            matched = match_sequence(_SEQUENCE, base, sides, effort)
+        elif not (matched := match_members({} if base is ABSENT else base, sides)):
+            return None
+    except (CannotApplyError, CollisionError, OutOfEffortError):
+        return None
+    winner = matched.version(node.source)
+    matched.keys, _ = merge_order(matched.base, [winner, matched.base])
+    return Built(matched, {k: Taken(node.source, winner.get(k, ABSENT)) for k in matched.keys})
 
 
 def connected(links: Iterable[Iterable[_Item]]) -> dict[_Item, list[_Item]]:

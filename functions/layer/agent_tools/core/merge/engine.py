@@ -14,14 +14,12 @@ from agent_tools.core import costs
 from agent_tools.core.ids import is_another_record
 from agent_tools.core.limits import Effort, OutOfEffortError
 from agent_tools.core.merge.conflicts import Conflict
-from agent_tools.core.merge.equal_values import EqualValues
 from agent_tools.core.merge.hidden_counts import hides_a_count
 from agent_tools.core.merge.order import keep_sorted, match_members
 from agent_tools.core.merge.places import Place
 from agent_tools.core.merge.rule import CannotApplyError, CollisionError, OrderCollisionError, Rule
 from agent_tools.core.merge.rules import MERGING
 from agent_tools.core.merge.settling import side_chosen_by_rule
-from agent_tools.core.merge.sides import changed_sides, take_first, touched_sides
 from agent_tools.core.merge.tree import (
     Built,
     Key,
@@ -30,6 +28,9 @@ from agent_tools.core.merge.tree import (
     Sides,
     Stretch,
     Taken,
+    changed_sides,
+    take_first,
+    touched_sides,
 )
 from agent_tools.core.values import (
     ABSENT,
@@ -37,6 +38,7 @@ from agent_tools.core.values import (
     SHORTCUTS,
     MaybeJson,
     Unknown,
+    children,
     equal,
     fingerprint,
 )
@@ -57,7 +59,6 @@ class Engine:
         self.effort = effort
         self._whole_sequences = whole_sequences
         self._differ_in_removals = cache(_differ_in_removals)
-        self._equal_values = EqualValues(self.disputed_orders, effort)
 
     def merge(
         self,
@@ -129,9 +130,7 @@ class Engine:
             self.disputed_orders.append(place)
         compare_whole = shortcuts > 0 and len(matched.base) >= _WIDE
         edits = _find_edits(matched, compare_whole)
-        built = Built(matched, dict(matched.decided))
-        for key in matched.decided:
-            edits.pop(key, None)
+        built = Built(matched, {})
         if compare_whole:
             shortcuts -= 1
         contested = []
@@ -166,7 +165,7 @@ class Engine:
         order_collides = isinstance(failure, OrderCollisionError)
         changed = (touched_sides if order_collides else changed_sides)(base, sides)
         if not changed:
-            return self._equal_values.merge(base, touched_sides(base, sides), place)
+            return self._equal_values(base, touched_sides(base, sides), place)
         (name, value), *others = changed.items()
         if not others:
             return Taken(name, value)
@@ -179,13 +178,37 @@ class Engine:
         is_obstacle = isinstance(failure, CannotApplyError | OutOfEffortError)
         return self._conflict(Conflict(place, base, changed, rule, reason or None, is_obstacle))
 
+    def _equal_values(self, base: MaybeJson, sides: Sides, place: Place) -> Node:
+        """Merges the member order and number spelling of values that are all equal."""
+        matched = match_members(base, sides) if len(sides) > 1 else None
+        # Past the allowance of work, an array stays as the first side wrote it.
+        if (
+            isinstance(base, list)
+            and len(sides) > 1
+            and self.effort.affords(costs.EQUAL_ARRAYS.of())
+        ):
+            arrays = {name: dict(enumerate(children(side))) for name, side in sides.items()}
+            matched = Matched(dict(enumerate(base)), arrays, range(len(base)), is_array=True)
+        if matched is None:
+            return take_first(base, sides)
+        if matched.disputed:
+            self.disputed_orders.append(place)
+        built = Built(matched, {})
+        for key, child in matched.base.items():
+            versions = {name: side[key] for name, side in matched.sides.items()}
+            if isinstance(child, CONTAINERS):
+                built.decided[key] = self._equal_values(child, versions, place.enter(matched, key))
+            elif respelled := touched_sides(child, versions):
+                built.decided[key] = take_first(child, respelled)
+        return built
+
     def _stretch(self, stretch: Stretch, matched: Matched, place: Place, rule: Rule | None) -> Node:
         versions = {
             source: [matched.version(source)[key] for key in keys]
             for source, keys in stretch.keys.items()
         }
         sides = {name: version for name, version in versions.items() if name is not None}
-        return self._conflict(Conflict(place, versions[None], sides, rule, stretch.reason))
+        return self._conflict(Conflict(place, versions[None], sides, rule))
 
     def _conflict(self, conflict: Conflict) -> Conflict:
         self.effort.charge(costs.CONFLICT.of())  # it is reported whatever is left

@@ -132,8 +132,7 @@ def _sightings(edit: Part, source: Source, effort: Effort) -> dict[_Label, _Sigh
     """By label, what one input has at an edit and inside it. The outermost value gets a label."""
     place, value = edit.place, edit.versions[source]
     labels = [] if place.is_stretch else _labels(0 if place.matched_by else place.token, value)
-    came_or_went = ABSENT in edit.versions.values()
-    if came_or_went and labels and not place.matched_by:
+    if edit.came_or_went and labels and not place.matched_by:
         labels.append((edit.parent, fingerprint(value)))  # it may have been renamed in its object
     found = dict.fromkeys(labels, _Sighting(source, edit, (), value))
     for path, child in () if edit.is_sealed else _descendants(value, effort):

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from agent_tools.core.text.reading import Parsed
-from agent_tools.core.values import ABSENT, Json, MaybeJson
+from agent_tools.core.values import ABSENT, Json, MaybeJson, equal, identical
 
 Source: TypeAlias = str | None
 """An input: a side by its name, or None for base."""
@@ -38,12 +38,10 @@ class Stretch:
         self,
         indices: Mapping[Source, range],
         keys: Mapping[Source, Sequence[Key]],
-        reason: str | None,
         line_end: str | None,
     ) -> None:
         self.indices = indices
         self.keys = keys
-        self.reason = reason
         self.line_end = line_end
         """What ends a line, if the elements are lines."""
 
@@ -58,7 +56,6 @@ class Matched:
         "_indices",
         "_name_of",
         "base",
-        "decided",
         "disputed",
         "holds_moves",
         "is_array",
@@ -84,8 +81,6 @@ class Matched:
         self.disputed = disputed
         """Whether the sides reordered the same children differently."""
         self._name_of = name_of
-        self.decided: Mapping[Key, Taken | Computed] = _NONE
-        """The children that the rule has merged itself."""
         self.holds_moves = False
         """Whether a move or a check decided something in it, so that no input's text is right."""
         self.moved: Mapping[Key, Mapping[Source, Path]] = _NONE
@@ -177,6 +172,27 @@ class Undecided:
 
 
 Node: TypeAlias = Taken | Built | Computed | Undecided
+
+
+def changed_sides(base: MaybeJson, sides: Sides) -> Sides:
+    return {name: side for name, side in sides.items() if not equal(base, side)}
+
+
+def touched_sides(base: MaybeJson, sides: Sides) -> Sides:
+    """Those that changed anything, if only the order of members or the spelling of a number."""
+    return {name: side for name, side in sides.items() if not identical(base, side)}
+
+
+def all_sides(base: MaybeJson, sides: Sides) -> Sides:
+    """For a rule that is as cheap to apply as a comparison would be."""
+    return sides
+
+
+def take_first(base: MaybeJson, sides: Sides) -> Taken:
+    """The first side's value, or base's if no side has a say."""
+    for name, value in sides.items():
+        return Taken(name, value)
+    return Taken(None, base)
 
 
 Standing: TypeAlias = Callable[[Undecided], Run]

@@ -13,7 +13,7 @@ from typing import Final, NamedTuple
 from agent_tools.core import costs
 from agent_tools.core.errors import ToolError
 from agent_tools.core.limits import MAX_DEPTH, Effort, OutOfEffortError
-from agent_tools.core.merge.child_by_child import child_by_child
+from agent_tools.core.merge.draft import child_by_child
 from agent_tools.core.merge.entry import Outcome
 from agent_tools.core.merge.rules import MERGING
 from agent_tools.core.merge.tree import (

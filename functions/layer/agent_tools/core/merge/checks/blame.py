@@ -10,11 +10,12 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import chain, cycle, groupby
+from operator import methodcaller
 from typing import Any, NamedTuple, TypeAlias
 
 from agent_tools.core import costs
 from agent_tools.core.ids import id_of, naming_members
-from agent_tools.core.limits import Effort
+from agent_tools.core.limits import Effort, OutOfEffortError
 from agent_tools.core.merge.checks import Checker
 from agent_tools.core.merge.checks.scopes import Breach
 from agent_tools.core.merge.conflicts import Conflict, FailedCheck
@@ -26,6 +27,8 @@ from agent_tools.core.values import ABSENT, fingerprint
 _Breaches: TypeAlias = dict[Hashable, Breach]
 _Unit: TypeAlias = Sequence[Part]
 """Edits that are undone together, since undoing only some of them would lose a value."""
+
+_NOT_NARROWED = "Finding the edits behind it would take too much work."
 
 
 class _Blamed(NamedTuple):
@@ -51,20 +54,35 @@ class Blame:
         self, others: Sequence[Conflict], moves: Callable[[], Sequence[Move]]
     ) -> list[Conflict]:
         """The failed checks as conflicts. `others` are the conflicts that the merge has already."""
-        views: dict[str, _Breaches] = {}
-        for side in self._sides if others else self._sides[:1]:
-            views[side] = self._breaches(side, is_free=not views)
-            if self._effort.left < 0:
-                break  # the settled result is checked again, so no breach goes unseen
-        if not any(views.values()):
-            return []
+        first, *rest = self._sides
+        views = {first: self._checker.breaches(self._draft.tree(), methodcaller("taking", first))}
+        as_merged = dict(self._draft.replaced)
+        try:
+            for side in rest if others else ():
+                views[side] = self._breaches(side)
+            if not any(views.values()):
+                return []
+            self._blame(views, moves())
+        except OutOfEffortError:
+            # The whole document is then the conflict. If no view has shown a breach yet, one that
+            # comes from settling the other conflicts is still found by the check that follows.
+            self._draft.replaced = as_merged
+            root = self._draft.root
+            seen = [breach for view in views.values() for breach in view.values()]
+            if not seen or not self._is_free(root):
+                return []
+            breach = seen[0]._replace(steps=(), hint=f"{seen[0].hint} {_NOT_NARROWED}")
+            return [FailedCheck(breach, self._draft.reopen([root]), root)]
+        always = set.intersection(*map(set, views.values()))
+        return list(self._conflicts(others, always))
 
+    def _blame(self, views: dict[str, _Breaches], moves: Sequence[Move]) -> None:
         edits = self._draft.edits
-        together = (*_replacements(edits), *(move.edits for move in moves()))
+        together = (*_replacements(edits), *(move.edits for move in moves))
         self._units = connected([*([edit] for edit in edits), *together])
         self._came_or_went: defaultdict[Hashable, list[Part]] = defaultdict(list)
         for edit in edits:
-            for name in _names(edit) if ABSENT in edit.versions.values() else ():
+            for name in _names(edit) if edit.came_or_went else ():
                 self._came_or_went[edit.parent, name].append(edit)
         # Most breaches name their own edits. All are located first, since undoing shifts indices.
         for side, view in views.items():
@@ -75,16 +93,14 @@ class Blame:
         passing = 0
         for side in cycle(self._sides):
             passing = 1 if self._mend(side) else passing + 1
-            if passing == len(self._sides) or self._draft.root in self._parts:
+            if passing == len(self._sides):
                 break
-        return list(self._conflicts(others, set.intersection(*map(set, views.values()))))
 
-    def _breaches(self, side: str, undone: Iterable[Part] = (), is_free: bool = False) -> _Breaches:
+    def _breaches(self, side: str, undone: Iterable[Part] = ()) -> _Breaches:
         """Those of a side's view, in which the side also has its way at the parts in `undone`."""
-        if not is_free:
-            self._effort.charge(self._cost_of_a_view)
+        self._effort.spend(self._cost_of_a_view)
         tree = self._draft.tree({part: Taken(side, part.versions[side]) for part in undone})
-        return self._checker.breaches(tree, lambda conflict: conflict.taking(side))
+        return self._checker.breaches(tree, methodcaller("taking", side))
 
     @cached_property
     def _cost_of_a_view(self) -> float:
@@ -93,9 +109,6 @@ class Blame:
     def _mend(self, side: str) -> bool:
         """Blames edits until this side's view passes. Returns whether there was any need."""
         before = first = self._breaches(side)
-        if self._effort.left < 0:  # the whole document becomes the conflict
-            next(iter(self._blamed.values())).links.extend(self._undo([self._draft.root]))
-            return True
         while before:
             breach = next(iter(before.values()))
             self._locate(side, [breach])
@@ -151,11 +164,10 @@ class Blame:
             for first, unit in self._units.items()
             if first is unit[0] and all(map(self._is_free, unit))
         ]
-        if reserve > 0 and mends(suspects):
+        if mends(suspects):
             return chain(*fewest([], suspects))
         # A new order is no edit that could be undone alone.
-        enough = (part for part in target.lineage() if self._effort.left > 0 and mends([[part]]))
-        return [next(enough, self._draft.root)]
+        return [next((part for part in target.lineage() if mends([[part]])), self._draft.root)]
 
     def _is_free(self, part: Part) -> bool:
         return not isinstance(self._draft.node(part), Undecided)
@@ -167,6 +179,8 @@ class Blame:
         ]
         links += ([each for each in part.lineage() if each in self._parts] for part in self._parts)
         groups = connected(links)
+        conflicting = (edit for edit in self._draft.edits if isinstance(edit.node, Conflict))
+        inside = {part: edit for edit in conflicting for part in edit.lineage()}
         by_path = {conflict.path: conflict for conflict in others}
         for fact, (breach, target, is_exact, _) in self._blamed.items():
             group = groups[fact].copy()
@@ -176,8 +190,8 @@ class Blame:
                 continue
             depends_on_others = always.isdisjoint(group)
             # A conflict that lies at the breach decides its edits too.
-            near = (part.node for part in (target.edits() if depends_on_others else [target]))
-            host = next((node for node in near if isinstance(node, Conflict)), None)
+            near = (target, inside.get(target, target) if depends_on_others else target)
+            host = next((part.node for part in near if isinstance(part.node, Conflict)), None)
             if host := host or by_path.get(breach.path):
                 host.take_over(edits, breach)
             else:
@@ -195,10 +209,9 @@ def _replacements(edits: Sequence[Part]) -> Iterator[list[Part]]:
     """Neighbouring elements without an id, of which one side removed some and inserted others."""
     arrays: defaultdict[Matched, dict[Key, Part]] = defaultdict(dict)
     for edit in edits:
-        held = [version for version in edit.versions.values() if version is not ABSENT]
-        came_or_went = isinstance(edit.node, Taken) and 0 < len(held) < len(edit.versions)
-        if came_or_went and edit.place.matched_by and edit.place.siblings and not id_of(held[0]):
-            arrays[edit.place.siblings][edit.place.key] = edit
+        array = edit.place.matched_by and edit.place.siblings
+        if array and edit.came_or_went and not any(map(id_of, edit.versions.values())):
+            arrays[array][edit.place.key] = edit
     for array, by_key in arrays.items():
         for _, keys in groupby(array.keys, by_key.__contains__):
             run = [by_key[key] for key in keys if key in by_key]

@@ -8,10 +8,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import compress, repeat
-from operator import itemgetter, ne
+from operator import eq, itemgetter
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from agent_tools.core import pointers
+from agent_tools.core import costs, pointers
 from agent_tools.core.ids import naming_members
 from agent_tools.core.limits import Effort
 from agent_tools.core.merge.rule_paths import State
@@ -65,6 +65,7 @@ class Scope:
         parent: "Scope | None" = None,
         name: Hashable = None,
     ) -> None:
+        context.effort.spend(costs.SCOPE.of(len(versions)))
         self.result = versions[0]
         kind = type(self.result)
         self.is_array = kind is list
@@ -93,12 +94,14 @@ class Scope:
             self.tables = list(map(dict, map(zip, self.names, self.versions)))
 
         result, *inputs = self.tables
-        differing: set[Hashable] = set()
+        same = list(result)
         for table in inputs:
-            theirs = map(table.get, result, repeat(ABSENT))
-            differing.update(compress(result, map(ne, result.values(), theirs)))
-        self.changed = {name: child for name, child in result.items() if name in differing}
+            theirs = map(table.get, same, repeat(ABSENT))
+            same = list(compress(same, map(eq, map(result.get, same), theirs)))
+        self.changed = dict(result)
         """The result's children that some input lacks, or has differently."""
+        for name in same:
+            del self.changed[name]
 
     def _name_elements(self) -> list[Any]:
         """By a naming member, as scalars, as the merge matched them, by index, or by content."""

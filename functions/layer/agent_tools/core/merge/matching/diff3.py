@@ -102,7 +102,7 @@ class Diff3:
             order += range(position, region.old.start)
             position = region.old.stop
             if is_conflict:
-                order.append(Stretch(region.ranges, region.keys, None, line_end))
+                order.append(Stretch(region.ranges, region.keys, line_end))
                 continue
             order += sorted(region.held.difference(moved, *region.runs.values()))
             order += self._woven(region) or [

@@ -21,8 +21,14 @@ from agent_tools.core.merge.rules.choosing import CHOOSING
 from agent_tools.core.merge.rules.counting import add_changes, match_log
 from agent_tools.core.merge.rules.keyed import match_keyed
 from agent_tools.core.merge.rules.text import merge_text
-from agent_tools.core.merge.sides import all_sides, changed_sides, touched_sides
-from agent_tools.core.merge.tree import Computed, Matched, Sides
+from agent_tools.core.merge.tree import (
+    Computed,
+    Matched,
+    Sides,
+    all_sides,
+    changed_sides,
+    touched_sides,
+)
 from agent_tools.core.values import ABSENT, MaybeJson, Number
 
 
