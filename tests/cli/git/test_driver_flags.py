@@ -21,10 +21,11 @@ def test_prefer_settles_conflicts_and_nothing_else(drive, side, b):
 
 
 @pytest.mark.parametrize("side", ["ours", "theirs"])
-@pytest.mark.parametrize("form", ["// {}\n1\n", "{}\n"], ids=["a comment", "not JSON"])
-def test_prefer_settles_comments_and_lines_too(drive, form, side):
-    outcome = drive(*map(form.format, ("base", "ours", "theirs")), "--prefer", side)
-    assert outcome[:2] == (0, form.format(side))
+def test_prefer_settles_lines_too_and_keeps_both_comments(drive, side):
+    words = "base", "ours", "theirs"
+    assert drive(*(f"{word}\n" for word in words), "--prefer", side)[:2] == (0, f"{side}\n")
+    outcome = drive(*(f"// {word}\n1\n" for word in words), "--prefer", side)
+    assert outcome[:2] == (0, "// ours\n// theirs\n1\n")
 
 
 def test_a_notice_names_the_file(drive):

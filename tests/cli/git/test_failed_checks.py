@@ -39,7 +39,7 @@ def notebook(minor, *sources):
 A, B, C, DB, WEB = ({"id": name} for name in ("a", "b", "c", "db", "web"))
 TEXT, OLD, NEW = {"type": "string"}, {"$ref": "#/defs/old"}, {"$ref": "#/defs/new"}
 
-# Each case has its check, and then base, ours and theirs.
+# Each case has its check, and then base, ours and theirs. Without a check, the edits collide.
 CASES = {
     "an edge to a deleted node": (
         "reference",
@@ -114,7 +114,7 @@ CASES = {
         notebook(5, "one", "two"),
         notebook(4, "one", "two", "three"),
     ),
-    "an order": ("order", ["cors", "auth"], ["auth", "cors"], ["cors", "locale", "auth"]),
+    "an order": (None, ["cors", "auth"], ["auth", "cors"], ["cors", "locale", "auth"]),
     "a card moved twice": (
         "once",
         {"todo": [A], "doing": [], "done": []},
@@ -161,9 +161,11 @@ def test_each_way_of_settling_works_with_merge(cli, name):
     write(files_of(case))
     command = "merge", "base", "ours", "theirs", "--preset=generic"
     (conflict,) = json.loads(cli(*command, "--json").out)["conflicts"]
-    assert conflict["check"] == case[0]
-    status, _, err = cli(*command, "--prefer=left")
-    assert (status, f"fails the check {case[0]}" in err, "=both" in err) == (1, True, False)
+    assert conflict.get("check") == case[0]
+    err = cli(*command).err
+    assert (f"fails the check {case[0]}" in err, "=both" in err) == (bool(case[0]), False)
+    collides = name in ("a short row", "an order")
+    assert cli(*command, "--prefer=left").status == (0 if collides else 1)
 
     results = {}
     for take in "left", "right", "base", "both":
@@ -184,7 +186,7 @@ def test_each_way_of_settling_works_in_git(cli, name):
     set_up_the_driver()
     said = git("merge", "topic", status=1)
     assert "a.json: 1 conflict" in said
-    (path,) = re.findall(f"(?m)^(.*) fails the check {case[0]}$", said)
+    (path,) = re.findall(r"marked in the file\n\n(.*?)(?: fails the check \w+)?\n", said)
     path = path.replace("(the whole document)", "")
     marked = re.sub(r"(?m)^(<{7}) .*", r"\1 ours", file.read_text())
     marked = re.sub(r"(?m)^(>{7}) .*", r"\1 theirs", marked)

@@ -190,7 +190,7 @@ def test_what_has_no_path_is_listed_and_holds_up_no_other_file(cli):
     assert (status, FILE.read_text(), err.count("is left alone")) == (1, BOTH_EDITS, 3)
     assert all(words in err for words in ["binary", "comments conflict", "npm install"])
     assert cli("resolve", "c.json", "--prefer=theirs").status == 0
-    assert Path("c.json").read_text() == comments[2]
+    assert Path("c.json").read_text() == comments[1] + "// theirs\n"
 
 
 def test_a_read_only_file_holds_up_no_other(cli):

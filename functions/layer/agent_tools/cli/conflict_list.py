@@ -90,9 +90,11 @@ def _rule_above(conflict: Conflict) -> str | None:
 def _flags(conflict: Conflict) -> Iterator[str]:
     for side in conflict.sides:
         yield f"--take {_for_shell(f'{conflict.path}={side}')}"
-    if conflict.kind == "invalid":  # Taking both is allowed here, but leaves the document broken.
+    if conflict.kind == "invalid":
         yield f"--value {_for_shell(f'{conflict.path}=JSON')}"
-    elif conflict.can_take_both and not repeats_an_id(conflict):
+    elif (
+        conflict.can_take_both and conflict.check in (None, "once") and not repeats_an_id(conflict)
+    ):
         yield f"--take {_for_shell(f'{conflict.path}=both')}"
 
 

@@ -4,8 +4,7 @@ import sys
 from contextlib import suppress
 
 from agent_tools.files.reading import STANDARD_STREAM, unbuffered
-from agent_tools.files.replacing import write_whole
-from agent_tools.files.writing import write_file
+from agent_tools.files.writing import write_file, write_whole
 
 
 class CommandError(Exception):

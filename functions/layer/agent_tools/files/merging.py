@@ -17,7 +17,7 @@ from agent_tools.core.merge.settling import Resolution, Resolutions
 from agent_tools.core.render.markers import Markers, with_markers
 from agent_tools.core.report import Report, merge_documents
 from agent_tools.core.text.reading import Parsed, Syntax
-from agent_tools.core.values import ABSENT
+from agent_tools.core.values import ABSENT, Json
 from agent_tools.files import FileError
 from agent_tools.files.ancestors import merge_into_ancestor, with_unknowns
 from agent_tools.files.line_merge import (
@@ -127,11 +127,7 @@ def is_lock_file(options: DriverOptions) -> bool:
 
 def is_json(files: Sequence[File], path: str) -> bool:
     """Whether the versions of `path` are JSON objects or arrays. Some may be empty, but not all."""
-    syntax = _syntax_of((), DriverOptions(path))
-    try:
-        values = [file.parse(syntax).value for file in files if file.data.strip()]
-    except ToolError:
-        return False
+    values = _values_in(_syntax_of((), DriverOptions(path)), files)
     return bool(values) and all(isinstance(value, dict | list) for value in values)
 
 
@@ -155,15 +151,15 @@ def _syntax_of(files: Sequence[File], options: DriverOptions) -> Syntax:
     """The file's name decides. Without one, it is JSON Lines only if it can be nothing else."""
     if options.syntax or options.path:
         return options.syntax or ("jsonl" if is_named_as_lines(options.path) else "jsonc")
-    written = [file for file in files if file.data.strip()]
-    return "jsonl" if not _are_in("jsonc", written) and _are_in("jsonl", written) else "jsonc"
+    return "jsonl" if not _values_in("jsonc", files) and _values_in("jsonl", files) else "jsonc"
 
 
-def _are_in(syntax: Syntax, files: Sequence[File]) -> bool:
+def _values_in(syntax: Syntax, files: Sequence[File]) -> list[Json]:
+    """Returns the values of the files that are not empty, or none if one cannot be read."""
     try:
-        return all(file.parse(syntax) for file in files)
+        return [file.parse(syntax).value for file in files if file.data.strip()]
     except ToolError:
-        return False
+        return []
 
 
 def _read(files: Sequence[File], options: DriverOptions) -> list[Parsed | None]:

@@ -65,7 +65,7 @@ def merge_stages(file: Unmerged, versions: Sequence[File], options: DriverOption
         return Attempt(file, data, report, notices)
     if report is None:
         return Attempt(file, obstacle="; ".join(["its lines conflict", *notices]))
-    obstacle = None if report.outcome.conflicts else "its comments conflict, so prefer one side"
+    obstacle = None if report.outcome.conflicts else "its comments conflict; prefer keeps both"
     return Attempt(file, None, report, notices, obstacle)
 
 
@@ -94,10 +94,9 @@ class Resolver:
             attempt = self.attempt(file, shown)
             if force and attempt.state == "edited":
                 attempt = attempt._replace(state="as git left it")
-            if attempt.data is None or attempt.state != "as git left it":
-                return attempt
-            write(attempt.data)
-        return attempt._replace(state="resolved")
+            if attempt.data is not None and attempt.state == "as git left it":
+                write(attempt.data)
+        return attempt
 
     def attempt(self, file: Unmerged, shown: str) -> Attempt:
         """Merges the file's stages, and writes nothing."""
@@ -107,9 +106,8 @@ class Resolver:
         versions = self._repository.versions(file)
         attempt = merge_stages(file, versions, options)
         if attempt.data is not None:
-            attempt = attempt._replace(
-                data=self._repository.as_checked_out(file.path, attempt.data)
-            )
+            checked_out = self._repository.as_checked_out(file.path, attempt.data)
+            attempt = attempt._replace(data=checked_out)
 
         path = self._repository.top / file.path
         if path.is_file() and not path.is_symlink():
@@ -138,10 +136,12 @@ class Resolver:
         """Whether the file is what some merge would have left, in any style of markers."""
         attribute = self._repository.attribute("conflict-marker-size", [path]).get(path, "")
         markers = Markers("diff3", int(attribute) if attribute.isdecimal() else 7)
-        found = _read_markers(current, markers.size)
+        ours, base, theirs = _without_markers(current, markers.size)
         for data in self._as_a_merge_leaves_it(path, versions, markers):
-            left = _read_markers(data, markers.size)
-            if (found.ours, found.theirs) == (left.ours, left.theirs) and found.lines <= left.lines:
+            left = _without_markers(data, markers.size)
+            # The style decides how much of base is shown, so it must only hold no new line.
+            is_base_known = set(base.splitlines()) <= set("\n".join(left).splitlines())
+            if [ours, theirs] == left[::2] and is_base_known:
                 return True
         return False
 
@@ -176,17 +176,9 @@ def _configured_options(repository: Repository) -> DriverOptions:
     return DriverOptions(entries=entries_from(flags, is_for_one_file=False), syntax=flags.syntax)
 
 
-class _Marked(NamedTuple):
-    """A file apart from its markers' labels and style, which also decides where they stand."""
+def _without_markers(data: bytes, size: int) -> list[str]:
+    """Returns the file's text three times: with ours, base and theirs kept at every conflict."""
 
-    ours: str
-    """The text if ours is kept at every conflict."""
-    theirs: str
-    lines: set[str]
-    """Every line but the markers, with those of base that the style shows."""
-
-
-def _read_markers(data: bytes, size: int) -> _Marked:
     def marker(sign: str) -> str:
         return rf"[{sign}]{{{size}}}(?: .*)?\r?\n"
 
@@ -198,5 +190,4 @@ def _read_markers(data: bytes, size: int) -> _Marked:
     )
     codec = File("", data).encoding.codec
     text = data.decode(codec, "surrogateescape" if codec == "utf-8" else "replace")
-    ours, base, theirs = (hunk.sub(section, text) for section in (r"\1", r"\2", r"\3"))
-    return _Marked(ours, theirs, {*ours.splitlines(), *base.splitlines(), *theirs.splitlines()})
+    return [hunk.sub(section, text) for section in (r"\1", r"\2", r"\3")]
