@@ -92,9 +92,9 @@ def _flags(conflict: Conflict) -> Iterator[str]:
         yield f"--take {_for_shell(f'{conflict.path}={side}')}"
     if conflict.kind == "invalid":
         yield f"--value {_for_shell(f'{conflict.path}=JSON')}"
-    elif (
-        conflict.can_take_both and conflict.check in (None, "once") and not repeats_an_id(conflict)
-    ):
+    # Taking both is allowed at any failed check, but it leaves the document broken.
+    is_both_sound = conflict.check in (None, "once") and not repeats_an_id(conflict)
+    if conflict.can_take_both and is_both_sound:
         yield f"--take {_for_shell(f'{conflict.path}=both')}"
 
 

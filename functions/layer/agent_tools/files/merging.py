@@ -227,5 +227,7 @@ def _objection(
         file.parse(syntax).value if file.text().strip() else ABSENT
         for file in (File("the line merge", data), *files)
     )
-    breaches = audit(result, base, {"ours": ours, "theirs": theirs}, checks)
+    # The checks trust a counter to have been summed, which a merge by lines never does.
+    rules = [rule for rule in checks.rules if rule.kind != "counter"]
+    breaches = audit(result, base, {"ours": ours, "theirs": theirs}, checks._replace(rules=rules))
     return next((f"fails a check ({breach.hint.rstrip('.')})" for breach in breaches), None)

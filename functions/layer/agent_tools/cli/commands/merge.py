@@ -2,7 +2,7 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from agent_tools.cli.conflict_list import list_conflicts
 from agent_tools.cli.printing import CommandError, notify, say, show
@@ -11,7 +11,6 @@ from agent_tools.core.merge.entry import Options
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.phrases import count
 from agent_tools.core.presets import preset_rules
-from agent_tools.core.report import Report
 from agent_tools.core.text.reading import Syntax
 from agent_tools.core.text.writing import write_text
 from agent_tools.files.merging import Merged, merge_files
@@ -31,12 +30,10 @@ def run(options: Namespace) -> int:
         merged = merge_files(files, chosen, options.syntax, budget)
         if merged.clean and not (options.json and output == STANDARD_STREAM):
             write_output(merged.data)
-    if not options.json:
-        _tell(merged)
-    elif merged.report:
-        _print_report(merged.report)
+    if options.json:
+        _print_result(merged, files, options.syntax)
     else:
-        _print_merge_by_lines(merged, files, options.syntax)
+        _tell(merged)
     return 0 if merged.clean else 1
 
 
@@ -69,25 +66,20 @@ def _tell(merged: Merged) -> None:
         notify("its lines conflict, so nothing was written; remove the repeat, or pass --prefer")
 
 
-def _print_report(report: Report) -> None:
+def _print_result(merged: Merged, files: Sequence[File], syntax: Syntax | None) -> None:
     # These are imported only here, because pydantic would triple the time of a small merge.
+    from agent_tools.files.tools.merge import describe_lines
     from agent_tools.tools.shared.call import Call
     from agent_tools.tools.shared.documents import Form
     from agent_tools.tools.shared.merging import as_result
 
     call = Call(limits=NO_LIMITS)
-    show(write_text(call.finish(as_result(report, Form(), call, report.outcome.value))))
-
-
-def _print_merge_by_lines(merged: Merged, files: Sequence[File], syntax: Syntax | None) -> None:
-    """Lines have no paths, so if they conflict, the whole document does."""
-    result: dict[str, object] = {"clean": merged.clean, "merged": None, "conflicts": []}
-    if merged.clean:
-        result["merged"] = parse_files([files[1]._replace(data=merged.data), *files], syntax)[
-            0
-        ].value
+    result: Mapping[str, object]
+    if report := merged.report:
+        result = as_result(report, Form(), call, report.outcome.value)
     else:
-        versions = {name: {"present": True} for name in ("base", "left", "right")}
-        result["conflicts"] = [{"path": "", "kind": "edit_edit", **versions}]
-    warning = {"code": "duplicate_key", "message": f"{'; '.join(merged.notices)}."}
-    show(write_text({**result, "warnings": [warning]}))
+        # The result is read with the inputs, since their names decide its syntax.
+        with_result = [files[1]._replace(data=merged.data), *files]
+        value = parse_files(with_result, syntax)[0].value if merged.clean else None
+        result = describe_lines(merged, call) | {"merged": value}
+    show(write_text(call.finish(result)))
