@@ -1,6 +1,7 @@
 import pytest
 
 from agent_tools.core.history import folding
+from agent_tools.core.merge.tree import value_of
 from tests.core.history.gossip import Gossip
 
 
@@ -22,9 +23,9 @@ def test_one_call_merges_all_the_peers(seed):
 
 
 def test_the_record_notices_an_ancestor_that_guesses(monkeypatch):
-    def guess(value, matched_by):
-        return value
+    def first_side_wins(outcome):
+        return value_of(outcome.tree, lambda node: node.taking(next(iter(node.sides))))
 
-    monkeypatch.setattr(folding, "unknown_like", guess)
+    monkeypatch.setattr(folding, "_with_unknowns", first_side_wins)
     with pytest.raises(AssertionError, match=r"came back|lost"):
         Gossip(6, seed=0).run(20)
