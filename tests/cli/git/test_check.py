@@ -154,6 +154,6 @@ def test_what_cannot_be_checked_is_named(capfd):
     git("merge", "-q", "--no-edit", "main", "topic")
     assert main(["git-check"]) == main(["git-check", "nothing"]) == 2
     assert capfd.readouterr().err.splitlines() == [
-        "agent-tools: HEAD merges 3 commits, and only two can be checked",
+        "agent-tools: HEAD has over two parents, and cannot be checked",
         "agent-tools: nothing is not a branch or a commit of this repository",
     ]

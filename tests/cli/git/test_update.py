@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from agent_tools.cli.commands import git_branches
 from agent_tools.cli.main import main
-from agent_tools.files import branches as updating
 from tests.cli.git.test_check import DANGLING, FILLER, HARMLESS, STALE_COUNT, counted
 from tests.support.repositories import (
     BOTH_EDITS,
@@ -257,13 +257,13 @@ def test_a_branch_that_is_checked_out_or_not_local_stays(update):
 
 def test_a_branch_that_moves_meanwhile_keeps_its_new_tip(monkeypatch, capfd):
     branches({"a.json": NEIGHBOURS})
-    merge_stages = updating.merge_stages
+    merge_stages = git_branches.merge_stages
 
     def merge_while_someone_pushes(*arguments):
         git("branch", "--force", "topic", "main~")
         return merge_stages(*arguments)
 
-    monkeypatch.setattr(updating, "merge_stages", merge_while_someone_pushes)
+    monkeypatch.setattr(git_branches, "merge_stages", merge_while_someone_pushes)
     assert main(["git-update", "--write", "main", "topic"]) == 0
     assert "It was not moved, because it changed meanwhile" in capfd.readouterr().out
     assert git("rev-parse", "topic") == git("rev-parse", "main~")

@@ -7,12 +7,12 @@ of its configuration, hooks or remotes. Its only attributes are those of one tru
 
 import os
 import re
-import subprocess
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from itertools import islice, takewhile
 from pathlib import Path
+from subprocess import PIPE, Popen
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
@@ -27,6 +27,7 @@ from agent_tools.files.git import (
     git_text,
     unmerged_from,
 )
+from agent_tools.files.resolving import Attempt
 from agent_tools.files.rules import entries_for
 
 # This driver fails at once, so git stops on every file that both sides changed, and lists its
@@ -118,45 +119,37 @@ class Sandbox(Repository):
         return {tip: _next_merge(output) for tip in tips}
 
     def commit(
-        self,
-        tree: str,
-        files: Sequence[tuple[Unmerged, bytes]],
-        parents: Sequence[str],
-        message: str,
+        self, tree: str, files: Iterable[Attempt], ours: str, theirs: str, message: str
     ) -> str:
-        """Commits a tree in which `files` have these bytes, and returns the commit's id.
+        """Commits `tree` as a merge, with the merged `files` in it, and returns the commit's id.
 
         Git's fast-import does that in one step, and without reading the rest of the tree.
         """
-        committer = git("var", "GIT_COMMITTER_IDENT")
-        script = b"commit refs/heads/made\nmark :1\ncommitter " + committer
+        script = b"commit refs/heads/made\nmark :1\ncommitter " + git("var", "GIT_COMMITTER_IDENT")
         script += _counted(os.fsencode(message))
-        script += 'from {}\nmerge {}\nM 040000 {} ""\n'.format(*parents, tree).encode()
-        for file, data in files:
+        script += f'from {ours}\nmerge {theirs}\nM 040000 {tree} ""\n'.encode()
+        for file, data, *_ in files:
             escaped = "".join(f"\\{byte:03o}" for byte in os.fsencode(file.path))
-            script += f'M {merged_mode(file)} inline "{escaped}"\n'.encode() + _counted(data)
-        return (
-            self._git("fast-import", "--force", given=script + b"\nget-mark :1\n").decode().strip()
-        )
+            script += f'M {merged_mode(file)} inline "{escaped}"\n'.encode() + _counted(data or b"")
+        script += b"\nget-mark :1\n"
+        return self._git("fast-import", "--force", given=script).decode().strip()
 
 
 @contextmanager
 def sandbox() -> Iterator[Sandbox]:
     """Opens a sandbox on the repository of the current folder."""
-    objects, shallow = (
-        str(Path(git_text("rev-parse", "--git-path", name)).absolute())
-        for name in ("objects", "shallow")
-    )
+    path_of = partial(git_text, "rev-parse", "--path-format=absolute", "--git-path")
     object_format = git_text("rev-parse", "--show-object-format")
     sharing = git_text("config", "--default=false", "core.sharedRepository")
     with TemporaryDirectory() as folder:
+        # Each of these is set, because the caller's own value would lead git out of the sandbox.
         variables = {
             "GIT_DIR": f"{folder}/.git",
             "GIT_COMMON_DIR": f"{folder}/.git",
             "GIT_WORK_TREE": folder,
             "GIT_INDEX_FILE": f"{folder}/.git/index",
-            "GIT_OBJECT_DIRECTORY": objects,
-            "GIT_SHALLOW_FILE": shallow,
+            "GIT_OBJECT_DIRECTORY": path_of("objects"),
+            "GIT_SHALLOW_FILE": path_of("shallow"),
             "XDG_CONFIG_HOME": f"{folder}/.git",
             "GIT_CONFIG_GLOBAL": f"{folder}/.git/stopping",
             "GIT_CONFIG_NOSYSTEM": "1",
@@ -164,15 +157,11 @@ def sandbox() -> Iterator[Sandbox]:
             "GIT_CONFIG_PARAMETERS": "",
         }
         Path(folder, ".git/info").mkdir(parents=True)
-        Path(variables["GIT_CONFIG_GLOBAL"]).write_text(_STOPPING_DRIVER)
+        Path(folder, ".git/stopping").write_text(_STOPPING_DRIVER)
         settings = "--template=", f"--object-format={object_format}", f"--shared={sharing}"
         git("init", *settings, variables=variables)
-        with subprocess.Popen(
-            ["git", "cat-file", "--batch", "-z"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | variables,
-        ) as reader:
+        command = "git", "cat-file", "--batch", "-z"
+        with Popen(command, stdin=PIPE, stdout=PIPE, env=os.environ | variables) as reader:
             yield Sandbox(folder, variables, reader)
 
 
@@ -189,10 +178,12 @@ def _next_merge(output: Iterator[str]) -> TreeMerge:
     _, tree = islice(output, 2)
     unmerged = {file.path: file for file in unmerged_from(takewhile(bool, output))}
     obstacles = {}
+    # A message is a number of paths, those paths, its kind and its text.
     for count in takewhile(str.isdecimal, output):
         path, *_, kind, message = islice(output, int(count) + 2)
         if kind.startswith("CONFLICT") and kind not in _ONLY_ABOUT_CONTENTS:
             obstacles[path] = message.strip()
+            unmerged.setdefault(path, Unmerged(path, None, None, None))
     return TreeMerge(tree, unmerged, obstacles)
 
 
