@@ -14,7 +14,7 @@ SCANT = Limits(steps=0)
 
 @pytest.fixture(autouse=True)
 def _scant_limits(monkeypatch):
-    for module in ("files.git.driver", "cli.commands.merge", "python.functions"):
+    for module in ("files.merging", "cli.commands.merge", "python"):
         monkeypatch.setattr(f"agent_tools.{module}.NO_LIMITS", SCANT)
 
 

@@ -34,11 +34,35 @@ def test_a_rule_is_suggested_only_where_it_helps(versions, kind):
 
 
 @pytest.mark.parametrize("versions", [(1, 2, 3), ([1], [1, 2], [1, 3]), (["b"], ["c"], ["a"])])
-def test_nothing_offers_a_rule_to_paste_that_only_the_caller_can_know_to_be_right(versions, cli):
-    hint = merge(*versions)["conflicts"][0].get("hint", "")
-    said = cli("merge", "b", "l", "r", **dict(zip("blr", versions, strict=True))).err
-    for offer in ('"merge":"set"', '"merge":"append"', '"merge":"counter"', "--set"):
-        assert offer not in hint + said
+def test_no_hint_suggests_a_rule_that_only_the_caller_can_know_to_be_right(versions):
+    (conflict,) = merge(*versions)["conflicts"]
+    for rule in ('"merge":"set"', '"merge":"append"', '"merge":"counter"'):
+        assert rule not in conflict.get("hint", "")
+    assert "offers" not in conflict  # the plain merge's conflicts never change
+
+
+OFFERS = {
+    "two new entries": ((["b", "a"], ["b", "a", "x"], ["b", "a", "y"]), ["sequence"]),
+    "two edits of one entry": ((["b", "a"], ["b", "x"], ["b", "y"]), []),
+    "two new objects": (({}, {"p": {"get": 1}}, {"p": {"post": 2}}), ["members"]),
+    "two records with one name": (({}, {"p": {"to": 1}}, {"p": {"to": 2}}), []),
+    "lines": (("a\nb\nc", "A\nb\nc", "a\nb\nC"), ["text"]),
+    "numbers": ((1, 2, 3), ["counter", "max"]),
+    "times": (tuple(f"2030-01-0{day}T00:00:00Z" for day in (1, 2, 3)), ["max"]),
+    "words": (("ann", "bob", "eve"), []),
+}
+
+
+@pytest.mark.parametrize("name", OFFERS)
+def test_each_offer_merges_its_conflict_in_every_record(name):
+    values, kinds = OFFERS[name]
+    versions = [[{"id": 1, "v": value}, {"id": 2, "v": value}] for value in values]
+    first, _ = merge(*versions, preset="generic")["conflicts"]
+    offers = first.get("offers", [])
+    assert [offer["rule"]["merge"] for offer in offers] == kinds
+    for offer in offers:
+        assert offer["assumes"].endswith(".")
+        assert merge(*versions, preset="generic", rules=[offer["rule"]])["clean"]
 
 
 def test_a_hint_names_a_rename():

@@ -296,7 +296,7 @@ def test_separate_faults_are_separate_conflicts_and_shared_edits_make_one():
         return {"nodes": ids(*nodes), "edges": [{"to": target} for target in targets]}
 
     conflicts = merge(graph("abc"), graph("c"), graph("abc", "a", "a", "b"))["conflicts"]
-    assert [conflict["path"] for conflict in conflicts] == ["/edges/0/to", "/edges/2/to"]
+    assert [conflict["right"]["value"] for conflict in conflicts] == [{"to": "a"}, {"to": "b"}]
 
 
 def test_a_check_that_fails_only_for_one_way_of_settling_becomes_a_warning():

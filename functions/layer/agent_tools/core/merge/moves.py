@@ -110,7 +110,9 @@ def find_moves(draft: Draft, effort: Effort) -> list[Move]:
     def is_evident(label: _Label, old: _Sighting, new: _Sighting) -> bool:
         """Inside larger values that went or came, a tag or a field may be equal by chance."""
         is_whole = not (old.inner_path or new.inner_path) or label[0] in FIXED_IDS
-        return _is_alike(label, old.value, new.value) and (is_whole or census()[label] == 1)
+        is_a_field = old.path and label[0] is _MEMBER_NAME and isinstance(old.value, str)
+        is_alike = _is_alike(label, old.value, new.value)
+        return is_alike and (is_whole or (not is_a_field and census()[label] == 1))
 
     moves: dict[int, Move] = {}  # a value may have several labels, so these are by its sighting
     for label, departures in went.items():

@@ -167,7 +167,8 @@ class Blame:
         if mends(suspects):
             return chain(*fewest([], suspects))
         # A new order is no edit that could be undone alone.
-        return [next((part for part in target.lineage() if mends([[part]])), self._draft.root)]
+        whole = next((part for part in target.lineage() if mends([[part]])), self._draft.root)
+        return [whole, *(part for edit in whole.edits() for part in self._units.get(edit, ()))]
 
     def _is_free(self, part: Part) -> bool:
         return not isinstance(self._draft.node(part), Undecided)

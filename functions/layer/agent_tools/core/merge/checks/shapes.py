@@ -1,10 +1,9 @@
 """The checks `shape` and `order`: how the parts of a collection fit together."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from itertools import combinations, compress, islice, pairwise, starmap
-from operator import ge, le, ne
-from typing import Any
+from collections.abc import Iterator
+from itertools import islice, pairwise, starmap
+from operator import ge, le
 
 from agent_tools.core.ids import FIXED_IDS
 from agent_tools.core.merge.checks.scopes import Breach, Scope
@@ -68,38 +67,33 @@ def unpaired_arrays(scope: Scope) -> Iterator[Breach]:
 
 def records_left_out(scope: Scope) -> Iterator[Breach]:
     """One side gives every record an id, and the other adds a record without one."""
-    inputs = scope.versions[1:] if scope.children else [[]]
-    base, *sides = ([each for each in children(v) if type(each) is dict] for v in inputs)
+    versions = scope.versions if scope.children else [[], []]
+    result, base, *sides = ([each for each in children(v) if type(each) is dict] for v in versions)
     for side in filter(None, sides) if base else ():
         for member in sorted(base[0].keys() ^ side[0].keys()):
-            is_added = member in side[0]
+            scope.effort.spend(len(result) / 4)
+            was, now, merged = (
+                {member in each for each in records} for records in (base, side, result)
+            )
             # A change to the only record is no change to all of them, unless it gives an id.
             is_general = min(len(base), len(side)) > 1 or member in FIXED_IDS
-            if not (is_general and _all_have(side, member, is_added, scope)):
-                continue
-            if not _all_have(base, member, not is_added, scope):
-                continue
-            for name, record in scope.changed.items():
-                if isinstance(record, dict) and (member in record) != is_added:
-                    yield _left_out(scope, scope.step(name), member, is_added)
-                    break
+            if is_general and len(was) == len(now) == 1 and len(merged) > 1:
+                is_added = True in now
+                records = (each for each in scope.children if not each.is_array)
+                odd = (each for each in records if (member in each.result) != is_added)
+                yield from (_left_out(scope, each, member, is_added) for each in islice(odd, 1))
 
 
-def _all_have(records: list[Any], member: str, has: bool, scope: Scope) -> bool:
-    scope.effort.spend(len(records) / 16)
-    return all((member in record) == has for record in records)
-
-
-def _left_out(scope: Scope, step: str | int, member: str, is_added: bool) -> Breach:
+def _left_out(scope: Scope, record: Scope, member: str, is_added: bool) -> Breach:
     did, does = ("added", "lacks") if is_added else ("removed", "still has")
     hint = (
         f"One side {did} {quote(member)} in every record of {scope.at()}, "
-        f"but {scope.at(step)} {does} it."
+        f"but {record.at()} {does} it."
     )
     # A format's version number often stands beside the records, and changes with their shape.
     beside = scope.parent.changed.items() if scope.parent else ()
     numbers = [(*scope.path[:-1], name) for name, value in beside if isinstance(value, Number)]
-    return scope.breach("shape", (step,), hint, member, companions=numbers)
+    return scope.breach("shape", record.path[-1:], hint, member, companions=numbers)
 
 
 def misordered(scope: Scope) -> Iterator[Breach]:
@@ -131,31 +125,18 @@ def _against_direction(scope: Scope) -> Iterator[tuple[int, int]]:
                 return
 
 
-def _against_a_side(scope: Scope) -> Iterator[tuple[Any, Any]]:
-    """The indices of two elements that the result has the other way round than some side.
+def _against_a_side(scope: Scope) -> Iterator[tuple[int, int]]:
+    """The indices of a new element and its neighbour, if the result has them the other way round.
 
-    That is in order only if they stand on that side as in base, and another side turned them.
+    Matching itself keeps the order of the elements that base has. Records without names are left
+    out, since their pairing is too uncertain to say who is whose neighbour.
     """
-    if not scope.alignment or Stretch in map(type, scope.alignment[0].keys):
+    if not (scope.has_names and scope.alignment) or Stretch in map(type, scope.alignment[0].keys):
         return  # whoever settles a stretch decides against one side's order
     matched, keys = scope.alignment
-    at, was, *sides = (
-        dict(zip(each, range(len(each)), strict=True))
-        for each in (keys, matched.base, *matched.sides.values())
-    )
-    for side in sides:
-        order = list(filter(at.__contains__, side))
-        displaced = [*compress(order, map(ne, order, sorted(order, key=at.__getitem__)))]
-        # A side that turned none of these chose only where its new ones stand by their neighbours.
-        has_turned = any(_precedes(b, a, was) for a, b in pairwise(displaced))
-        pairs = combinations(displaced, 2) if has_turned else pairwise(order if displaced else ())
-        for first, second in pairs:
-            scope.effort.spend(1 / 2)
-            if at[first] > at[second] and not (
-                _precedes(first, second, was) and any(_precedes(second, first, s) for s in sides)
-            ):
-                yield at[second], at[first]
-
-
-def _precedes(first: Hashable, second: Hashable, indices: dict[Any, int]) -> bool:
-    return first in indices and indices[first] < indices.get(second, -1)
+    at = dict(zip(keys, range(len(keys)), strict=True))
+    for side in matched.sides.values():
+        if new := side.keys() - matched.base.keys():
+            for first, second in pairwise(filter(at.__contains__, side)):
+                if at[first] > at[second] and (first in new or second in new):
+                    yield at[second], at[first]
