@@ -31,7 +31,7 @@ FILES = {"tsconfig.json": TSCONFIG, "my sales.ipynb": NOTEBOOK, "-ledger.jsonl":
 
 
 def new_cell(name):
-    return f'  }},\n  {{\n   "cell_type": "raw",\n   "id": "{name}"\n  }}\n ],'
+    return f'  }},\n  {{\n   "cell_type": "code",\n   "id": "{name}"\n  }}\n ],'
 
 
 # Each edit replaces text. The two sides' edits are on the same or adjacent lines.
@@ -147,7 +147,7 @@ def test_a_file_that_both_branches_added():
 
 def criss_cross(our_choice, their_choice):
     """Two merge bases that disagree in every file. Each branch has settled that by itself."""
-    disputed = {"tsconfig.json": "false", "my sales.ipynb": '"markdown"', "-ledger.jsonl": "5.00"}
+    disputed = {"tsconfig.json": "false", "my sales.ipynb": r'"# Sales\n"', "-ledger.jsonl": "5.00"}
 
     def choosing(value):
         return edited(FILES, [(name, old, value) for name, old in disputed.items()])
