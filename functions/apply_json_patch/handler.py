@@ -1,6 +1,6 @@
 """The Lambda for apply_json_patch over plain HTTP."""
 
 from agent_tools.tools.apply_json_patch import TOOL
-from agent_tools.transport.http_call import tool_handler
+from agent_tools.transport.lambdas import tool_handler
 
 handler = tool_handler(TOOL)

@@ -1,6 +1,6 @@
 """The Lambda for compare_vector_clocks over plain HTTP."""
 
 from agent_tools.tools.compare_vector_clocks import TOOL
-from agent_tools.transport.http_call import tool_handler
+from agent_tools.transport.lambdas import tool_handler
 
 handler = tool_handler(TOOL)

@@ -6,8 +6,7 @@ import json
 import pytest
 
 from agent_tools.transport import lambdas
-from agent_tools.transport.http_call import tool_handler
-from agent_tools.transport.lambdas import DEPLOYMENT_VARIABLE, logger
+from agent_tools.transport.lambdas import DEPLOYMENT_VARIABLE, logger, tool_handler
 from tests.support.handlers import CONTEXT, TOOL, event, invoke, post, post_mcp
 from tests.support.mcp_requests import request
 

@@ -1,6 +1,7 @@
 """Applying a JSON Patch (RFC 6902), all or nothing."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple, TypeAlias, cast
 
@@ -67,12 +68,11 @@ class Patched(NamedTuple):
     """For each container that the patch changed, by its `id()`, the container as it first was."""
 
 
+@dataclass(eq=False)
 class PatchError(Exception):
-    def __init__(self, code: PatchCode, message: str, operation_index: int) -> None:
-        super().__init__(code)
-        self.code = code
-        self.message = message
-        self.operation_index = operation_index
+    code: PatchCode
+    message: str
+    operation_index: int
 
 
 def apply_patch(
@@ -162,11 +162,12 @@ class _Editor:
         except PointerError as error:
             if error.code != "missing_key" or not self._create_parents:
                 raise
-            missing, *inside = path[len(error.reached) :]
+            cut = (error.token_index or 0) + 1
+            outermost, inside = path[:cut], path[cut:]
             if not _can_make_parents(inside):
-                message = f"{error.message}. Add it first: {_NO_PARENTS}"
-                raise PointerError(error.code, error.token_index, message) from None
-            return [*error.reached, missing], _in_new_parents(value, inside)
+                error.message += f". Add it first: {_NO_PARENTS}"
+                raise
+            return self._locate(outermost, adding=True), _in_new_parents(value, inside)
 
     def _move(self, source: list[str], path: list[str]) -> Edit:
         taken = self._locate(source)

@@ -1,8 +1,9 @@
 """The tool apply_json_patch."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from itertools import islice
-from typing import Annotated, NotRequired, TypeAlias, get_args
+from typing import Annotated, Any, NotRequired, TypeAlias, get_args
 
 from pydantic import Field, WithJsonSchema
 from typing_extensions import TypedDict
@@ -15,15 +16,14 @@ from agent_tools.core.patch import Op, Operation, PatchCode, Patched, PatchError
 from agent_tools.core.phrases import clip, describe
 from agent_tools.core.render.patched import patched_text
 from agent_tools.core.text.reading import Parsed
-from agent_tools.core.values import Json
 from agent_tools.tools.shared.arguments import (
     Arguments,
     Document,
     JsonText,
 )
 from agent_tools.tools.shared.call import Call, Result
-from agent_tools.tools.shared.documents import Form, SyntaxArgument
-from agent_tools.tools.shared.patch_review import find_slips, new_schema_errors
+from agent_tools.tools.shared.documents import Form, Given, SyntaxArgument
+from agent_tools.tools.shared.patch_review import check_schema, describe_edit, find_slips
 from agent_tools.tools.shared.patches import read_patch
 from agent_tools.tools.shared.schemas import any_json
 from agent_tools.tools.shared.tool import Tool
@@ -73,59 +73,56 @@ class PatchResult(Result):
     error: NotRequired[PatchFailure]
 
 
-def run(arguments: PatchArguments, call: Call) -> PatchResult:
+def run(arguments: PatchArguments, call: Call) -> dict[str, Any]:
     form = Form.of(arguments.json_text, arguments.syntax)
     value, text = form.read(arguments.document, "/document", call)
     operations = read_patch(arguments.patch, "patch", form, call)
-    if text and text.duplicate_keys and not arguments.syntax:
+    if arguments.syntax:
+        return patch_document(Given(value, text), operations, arguments.create_parents, call)
+    if text and text.duplicate_keys:
         advice = 'Pass "syntax": "json", which keeps the text as it is.'
         raise invalid_argument("/document", f"{text.duplicates_notice()}. {advice}")
-    try:
-        patched = apply_and_review(value, operations, arguments.create_parents, call, Options())
-    except PatchError as error:
-        return as_failure(error)
-    if text and arguments.syntax:
-        return {"applied": True, "document": as_text(text, patched, call)}
-    return {"applied": True, "document": form.write(patched.document)}
+    result = patch_document(Given(value, None), operations, arguments.create_parents, call)
+    if result["applied"]:
+        result["document"] = form.write(result["document"])
+    return result
 
 
-def apply_and_review(
-    document: Json,
+def patch_document(
+    document: Given,
     operations: Sequence[Operation],
     create_parents: bool,
     call: Call,
-    project: Options,
-    refuse_slips: bool = False,
-) -> Patched:
-    """Raises PatchError if an operation fails.
+    project: Options = Options(),  # noqa: B008 - a tuple
+    for_a_file: bool = False,
+) -> dict[str, Any]:
+    """The tool's result. Its document is text, in the same layout, if the given one has its text.
 
     `project` has the rules and the schema that the project's file gives the document. A new error
-    against that schema is always refused. A likely slip is a warning, unless slips are refused.
+    against that schema is refused. A likely slip is a warning, but `for_a_file` it is refused too,
+    and the result then lists the `changes`.
     """
     try:
-        patched = apply_patch(document, operations, call.budget, create_parents)
+        patched = apply_patch(document.value, operations, call.budget, create_parents)
     except PatchError as error:
         is_add = operations[error.operation_index].op == "add"
         if is_add and error.code == "missing_key" and not create_parents:
             error.message += ". With create_parents, an add makes what is missing"
-        raise
-    for message in new_schema_errors(document, patched.document, project.validate):
-        raise invalid_argument("/patch", message)
-    slips = find_slips(document, patched, rule_paths.start(project.rules))
+        error.message = clip(error.message, MAX_MESSAGE)
+        return {"applied": False, "error": asdict(error)}
+    if project.validate:
+        check_schema(document.value, patched.document, project.validate)
+    slips = find_slips(document.value, patched, rule_paths.start(project.rules))
     for code, message in islice(slips, MAX_DETAILS):
-        if refuse_slips:
+        if for_a_file:
             raise invalid_argument("/patch", message)
         call.warn(code, message)
-    return patched
+    written = _as_text(document.text, patched, call) if document.text else patched.document
+    changes = {"changes": [*map(describe_edit, patched.edits)]} if for_a_file else {}
+    return {"applied": True, "document": written, **changes}
 
 
-def as_failure(error: PatchError) -> PatchResult:
-    message = clip(error.message, MAX_MESSAGE)
-    failure = PatchFailure(code=error.code, message=message, operation_index=error.operation_index)
-    return {"applied": False, "error": failure}
-
-
-def as_text(document: Parsed, patched: Patched, call: Call) -> str:
+def _as_text(document: Parsed, patched: Patched, call: Call) -> str:
     """The patched document, in the layout that it had."""
     if document.syntax == "jsonl" and not isinstance(patched.document, list):
         message = f"It makes the document {describe(patched.document)}, but JSON Lines is an array."

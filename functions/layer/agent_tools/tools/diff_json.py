@@ -2,26 +2,20 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 from pydantic import AfterValidator, Field
 
-from agent_tools.core import pointers
 from agent_tools.core.diff import DiffOptions
 from agent_tools.core.ids import USUAL_IDS
+from agent_tools.core.pointers import join, name_place, split
 from agent_tools.tools.shared.arguments import Arguments, AtMost, Document, JsonText
 from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.documents import Form, SyntaxArgument, warn_of_file_names
 from agent_tools.tools.shared.patches import DiffOperation, find_patch, write_patch
 from agent_tools.tools.shared.tool import Tool
 
-
-def _checked_pointer(pointer: str) -> str:
-    try:
-        pointers.split(pointer)
-    except pointers.PointerError as error:
-        raise ValueError(f"{error.message}.") from None
-    return pointer
+_Pointer: TypeAlias = Annotated[str, AfterValidator(lambda given: join(split(given)))]
 
 
 class DiffArguments(Arguments):
@@ -32,8 +26,8 @@ class DiffArguments(Arguments):
     )
     include_old: bool = Field(False, description="Show each value that goes, as old.")
     ignore_order: bool = Field(False, description="Ignore the order of arrays.")
-    ignore: Annotated[list[Annotated[str, AfterValidator(_checked_pointer)]], AtMost("rules")] = (
-        Field([], description="Pointers not to compare; * is any token, ** any depth.")
+    ignore: Annotated[list[_Pointer], AtMost("rules")] = Field(
+        [], description="Pointers not to compare; * is any token, ** any depth."
     )
     json_text: JsonText = False
     syntax: SyntaxArgument = None
@@ -46,7 +40,7 @@ class DiffResult(Result):
 
 def _warn_of_ids(call: Call, tokens: Sequence[str]) -> None:
     problem = f"has no unique id ({', '.join(USUAL_IDS)}), so its elements are named by index"
-    call.warn("no_evident_id", f"{pointers.name_place(tokens)} {problem}.")
+    call.warn("no_evident_id", f"{name_place(tokens)} {problem}.")
 
 
 def run(arguments: DiffArguments, call: Call) -> DiffResult:

@@ -51,16 +51,12 @@ def run(arguments: MergeArguments, call: Call) -> MergeResult:
 
     with blaming_arguments():
         sides = {"left": left.as_input(), "right": right.as_input()}
-        wanted = _wanted(arguments, form)
+        wanted: Wanted = "text" if arguments.include_preview else "text if clean"
+        if arguments.as_patches or form.syntax is None:
+            wanted = "value"
         report = merge_documents(base.as_input(), sides, options, call.budget, wanted)
         document = _write(report, base.value, arguments, form, call)
         return as_result(report, form, call, document, arguments.include_preview)
-
-
-def _wanted(arguments: MergeArguments, form: Form) -> Wanted:
-    if arguments.as_patches or form.syntax is None:
-        return "value"
-    return "text" if arguments.include_preview else "text if clean"
 
 
 def _patched(base: Json, patch: Json, name: str, form: Form, call: Call) -> Given:

@@ -1,6 +1,6 @@
 """The tool resolve_json_pointers."""
 
-from typing import Annotated, NotRequired
+from typing import Annotated, NotRequired, cast
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -57,10 +57,7 @@ def look_up(document: Json, pointer: str, ids: pointers.IdIndex) -> Lookup:
     try:
         value = pointers.resolve(document, pointers.split(pointer), ids)
     except pointers.PointerError as error:
-        failure = LookupFailure(
-            code=error.code, token_index=error.token_index, message=error.message
-        )
-        return {"pointer": pointer, "found": False, "error": failure}
+        return {"pointer": pointer, "found": False, "error": cast(LookupFailure, vars(error))}
     return {"pointer": pointer, "found": True, "value": value}
 
 

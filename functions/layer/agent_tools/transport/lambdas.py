@@ -1,12 +1,13 @@
-"""Makes a Lambda handler, for API Gateway's payload 2.0, of a function from request to reply.
+"""Makes a Lambda handler, for API Gateway's payload 2.0, of a tool or of another function.
 
-The handler writes one log line and one set of metrics for each request. Nothing that a caller sent
+A handler writes one log line and one set of metrics for each request. Nothing that a caller sent
 reaches either.
 """
 
 import os
 from base64 import b64decode
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from time import perf_counter
 from traceback import walk_tb
@@ -15,11 +16,45 @@ from typing import Any, Final, TypeAlias
 from aws_lambda_powertools import Logger
 from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
 
+from agent_tools.core.errors import ToolError
+from agent_tools.core.text.writing import write
 from agent_tools.core.values import collector_paused
-from agent_tools.transport.messages import Reply, Request, error_reply, internal_error
+from agent_tools.tools.shared.call import Call
+from agent_tools.tools.shared.tool import Tool
+from agent_tools.transport.messages import (
+    Reply,
+    Request,
+    error_reply,
+    fits,
+    internal_error,
+    method_not_allowed,
+    read_body,
+)
 
 Event: TypeAlias = dict[str, Any]
 Handler: TypeAlias = Callable[[Event, Any], dict[str, Any]]
+
+DEPLOYMENT_VARIABLE: Final = "AGENT_TOOLS_DEPLOYMENT_NAME"
+"""This variable tells this deployment's metrics from those of the others in its account."""
+
+logger = Logger(service="agent-tools", location=None, xray_trace_id=None)
+_requests_served = count()
+
+
+def tool_handler(tool: Tool[Any]) -> Handler:
+    """Serves a tool over plain HTTP: the body is its arguments, and the reply is its result."""
+    return lambda_handler("http", partial(_respond, tool), tool.name)
+
+
+def _respond(tool: Tool[Any], request: Request) -> Reply:
+    if request.method != "POST":
+        return method_not_allowed("POST")
+    try:
+        body = read_body(request.body)
+        reply = Reply(200, write(tool.call(body.value, Call(body))))
+    except ToolError as error:
+        reply = error_reply(error)
+    return reply if fits(reply.body) else error_reply(tool.too_large())
 
 
 def lambda_handler(
@@ -57,15 +92,6 @@ def _request(event: Event, context: Any) -> Request:
     )
 
 
-SERVICE: Final = "agent-tools"
-METRICS_NAMESPACE: Final = "AgentTools"
-DEPLOYMENT_VARIABLE: Final = "AGENT_TOOLS_DEPLOYMENT_NAME"
-"""Tells this deployment's metrics from those of the others in its account."""
-
-logger = Logger(service=SERVICE, location=None, xray_trace_id=None)
-_requests_served = count()
-
-
 def _record(transport: str, request: Request, reply: Reply, seconds: float) -> None:
     milliseconds = round(seconds * 1000, 3)
     cold_start = next(_requests_served) == 0
@@ -81,7 +107,7 @@ def _record(transport: str, request: Request, reply: Reply, seconds: float) -> N
         "request_id": request.id,
     }
     if reply.tool:  # each metric is billed by the month, so only tools get them
-        metrics = EphemeralMetrics(namespace=METRICS_NAMESPACE)
+        metrics = EphemeralMetrics(namespace="AgentTools")
         metrics.add_dimension("deployment", os.environ.get(DEPLOYMENT_VARIABLE, "local"))
         metrics.add_dimension("tool", reply.tool)
         metrics.add_metric("Duration", MetricUnit.Milliseconds, milliseconds)

@@ -21,7 +21,7 @@ from agent_tools.core.text.writing import write_text
 from agent_tools.pages.clients import CLAUDE_CODE, Server
 from agent_tools.pages.public import public_handler
 from agent_tools.tools.catalog import TOOLS, Tools, tools_named
-from agent_tools.transport.http_call import tool_handler
+from agent_tools.transport.lambdas import tool_handler
 from agent_tools.transport.mcp.http import mcp_handler
 from agent_tools.transport.messages import JSON_TYPE
 from agent_tools.transport.routes import MCP_FUNCTION, MCP_PATH, call_path, routes

@@ -9,7 +9,6 @@ from typing import Any
 from agent_tools.cli.printing import notify, show
 from agent_tools.core.errors import ToolError
 from agent_tools.core.limits import NO_LIMITS
-from agent_tools.core.patch import PatchError
 from agent_tools.core.text.reading import Parsed
 from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import Json
@@ -27,12 +26,13 @@ from agent_tools.tools import (
     reconcile_versions,
     resolve_json_pointers,
 )
-from agent_tools.tools.apply_json_patch import PatchResult, apply_and_review, as_failure, as_text
+from agent_tools.tools.apply_json_patch import patch_document
 from agent_tools.tools.shared.call import Call
-from agent_tools.tools.shared.documents import Form
+from agent_tools.tools.shared.documents import Form, Given
 from agent_tools.tools.shared.patches import LEVELS_AROUND_VALUES, read_patch
 from agent_tools.tools.shared.tool import Tool
 
+_FAILED = "operation {operation_index} failed, so nothing was written: {message}"
 _DIFF_FLAGS = ("by_id", "include_old", "ignore_order", "ignore")
 _LEVELS_AROUND_VERSIONS = 3  # the arguments, their list, and the version
 
@@ -67,25 +67,18 @@ def patch(options: Namespace) -> int:
         # Standard input has no name, so it is known by the name of the output.
         project = project_options(Path(output if options.file == STANDARD_STREAM else options.file))
         writes = options.output is not None
-        try:
-            with _naming_files({"/patch": given}):
-                steps = read_patch(given.value, "patch", Form(), call)
-                patched = apply_and_review(
-                    document.value, steps, options.create_parents, call, project, writes
-                )
-                if writes:
-                    write_output(file.encoding.encode(as_text(document, patched, call)))
-            result = PatchResult(applied=True, document=patched.document)
-        except PatchError as error:
-            result = as_failure(error)
-            if writes:
-                cause = error.message
-                notify(f"operation {error.operation_index} failed, so nothing was written: {cause}")
-    if writes:
-        for warning in call.warnings.values():
-            notify(warning["message"])
-    else:
-        show(write_text(call.finish(result)))
+        with _naming_files({"/patch": given}):
+            steps = read_patch(given.value, "patch", Form(), call)
+            subject = Given(document.value, document if writes else None)
+            result = patch_document(subject, steps, options.create_parents, call, project, writes)
+        if not writes:
+            show(write_text(call.finish(result)))
+        elif result["applied"]:
+            write_output(file.encoding.encode(result["document"]))
+            for warning in call.warnings.values():
+                notify(warning["message"])
+        else:
+            notify(_FAILED.format_map(result["error"]))
     return 0 if result["applied"] else 1
 
 

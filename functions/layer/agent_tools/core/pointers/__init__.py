@@ -45,7 +45,7 @@ def locate(
             from agent_tools.core.pointers.dead_ends import explain
 
             code, problem = explain(value, tokens[position:], ids)
-            raise PointerError(code, position, f"{name_place(tokens[:position])} {problem}", keys)
+            raise PointerError(code, position, f"{name_place(tokens[:position])} {problem}")
         keys.append(key)
         if not may_be_new:
             value = slots(value)[key]

@@ -25,16 +25,12 @@ LONGEST_PLACE: Final = 120  # characters, in a message
 _BAD_ESCAPE = re.compile("~(?![01])")
 
 
-class PointerError(Exception):
-    def __init__(
-        self, code: PointerCode, token_index: int | None, message: str, reached: Keys | None = None
-    ) -> None:
-        super().__init__(code)
+class PointerError(ValueError):
+    def __init__(self, code: PointerCode, token_index: int | None, message: str) -> None:
+        super().__init__(code)  # not the message, so that no traceback can show the caller's text
         self.code = code
         self.token_index = token_index
         self.message = clip(message, MAX_MESSAGE)
-        self.reached = reached or []
-        """Where the tokens before the failing one lead."""
 
 
 def split(pointer: str) -> list[str]:

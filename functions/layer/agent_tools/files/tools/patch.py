@@ -8,24 +8,27 @@ from typing import Annotated, NotRequired
 from pydantic import Field
 
 from agent_tools.core.merge.entry import Options
-from agent_tools.core.patch import PatchError
 from agent_tools.files import FileError
 from agent_tools.files.reading import File, is_named_as_lines, parse_files
 from agent_tools.files.rules import PROJECT_FILE, entries_on_disk, options_from
 from agent_tools.files.tools.root import FileName, FileSyntax, Root, blaming, budget_for
-from agent_tools.tools import apply_json_patch
+from agent_tools.tools.apply_json_patch import (
+    CreateParents,
+    PatchArgument,
+    PatchFailure,
+    patch_document,
+)
 from agent_tools.tools.shared.arguments import Arguments
 from agent_tools.tools.shared.call import Call, Result
-from agent_tools.tools.shared.documents import Form
-from agent_tools.tools.shared.patch_review import describe_edit
+from agent_tools.tools.shared.documents import Form, Given
 from agent_tools.tools.shared.patches import read_patch
 from agent_tools.tools.shared.tool import BaseTool
 
 
 class PatchArguments(Arguments):
     file: FileName
-    patch: apply_json_patch.PatchArgument
-    create_parents: apply_json_patch.CreateParents = False
+    patch: PatchArgument
+    create_parents: CreateParents = False
     create: bool = Field(False, description="A missing or empty file counts as {}, or as no lines.")
     dry_run: bool = Field(False, description="Write nothing, and only say what would change.")
     syntax: FileSyntax = None
@@ -34,7 +37,7 @@ class PatchArguments(Arguments):
 class PatchResult(Result):
     applied: Annotated[bool, Field(description="If false, the file is as it was: see error.")]
     changes: NotRequired[Annotated[list[str], Field(description="What each operation did.")]]
-    error: NotRequired[apply_json_patch.PatchFailure]
+    error: NotRequired[PatchFailure]
 
 
 def _run(root: Root, arguments: PatchArguments, call: Call) -> Mapping[str, object]:
@@ -45,21 +48,14 @@ def _run(root: Root, arguments: PatchArguments, call: Call) -> Mapping[str, obje
         call.warn_of_repeated_keys(document)
         call.budget = budget_for([file])
         project = project_options(root.locate(arguments.file), root.folder)
-        try:
-            patched = apply_json_patch.apply_and_review(
-                document.value,
-                operations,
-                arguments.create_parents,
-                call,
-                project,
-                refuse_slips=True,
-            )
-        except PatchError as error:
-            return apply_json_patch.as_failure(error)
-        text = apply_json_patch.as_text(document, patched, call)
-        if not arguments.dry_run:
+        given = Given(document.value, document)
+        result = patch_document(
+            given, operations, arguments.create_parents, call, project, for_a_file=True
+        )
+        text = result.pop("document", None)
+        if result["applied"] and not arguments.dry_run:
             write(file.encoding.encode(text))
-    return {"applied": True, "changes": [*map(describe_edit, patched.edits)]}
+    return result
 
 
 def project_options(path: Path, ceiling: Path | None = None) -> Options:
@@ -69,13 +65,14 @@ def project_options(path: Path, ceiling: Path | None = None) -> Options:
 
 def _read_or_start(root: Root, arguments: PatchArguments) -> File:
     name, syntax = arguments.file, arguments.syntax
-    if arguments.create:
-        file = root.read(name) if root.locate(name).exists() else File(name, b"")
-        is_lines = syntax == "jsonl" if syntax else is_named_as_lines(name)
-        return file if is_lines or file.text().strip() else File(name, file.encoding.encode("{}\n"))
-    if not root.locate(name).exists():
+    exists = root.locate(name).exists()
+    if not exists and not arguments.create:
         raise FileError(f'cannot read {name}: No such file. To make it, pass "create": true')
-    return root.read(name)
+    file = root.read(name) if exists else File(name, b"")
+    is_lines = syntax == "jsonl" if syntax else is_named_as_lines(name)
+    if arguments.create and not is_lines and not file.text().strip():
+        return File(name, file.encoding.encode("{}\n"))
+    return file
 
 
 def tool(root: Root) -> BaseTool[PatchArguments]:

@@ -45,7 +45,7 @@ _Count: TypeAlias = Annotated[int, BeforeValidator(_as_int)]
 class ReadArguments(Arguments):
     file: FileName
     pointers: Annotated[list[str], AtMost("pointers")] = Field(
-        default_factory=list, description=ResolveArguments.model_fields["pointers"].description
+        [], description=ResolveArguments.model_fields["pointers"].description
     )
     query: str | None = Field(
         None, description="In place of pointers: a JSONPath, like $.tasks[?@.status=='open'].id"
@@ -92,8 +92,7 @@ def _run(root: Root, arguments: ReadArguments, call: Call) -> ReadResult:
         places, total = find(arguments.query, document.value, arguments.offset)
 
     ids = pointers.IdIndex(budget_for([file]).effort)
-    readings = {place: cast(Reading, look_up(document.value, place, ids)) for place in places}
-    results = [readings[place] for place in places]
+    results = [cast(Reading, look_up(document.value, place, ids)) for place in places]
     # This covers the whole file twice. Only values that hold each other can add up to more.
     effort = Effort(_VALUES_ALWAYS_OUTLINED + len(file.data))
     try:

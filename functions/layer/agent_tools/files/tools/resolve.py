@@ -122,13 +122,11 @@ def listing(attempts: Mapping[str, Attempt], call: Call) -> dict[str, Any]:
 
 
 def _describe(attempt: Attempt, call: Call) -> dict[str, Any]:
-    result: dict[str, Any] = {"clean": attempt.clean, "conflicts": []}
-    if attempt.report:
-        result = describe(attempt.report, call) | {"clean": attempt.clean}
+    result: dict[str, Any] = describe(attempt.report, call) if attempt.report else {"conflicts": []}
+    result["clean"] = attempt.clean
     if attempt.obstacle:
-        missing = [
-            name for name, stage in zip(VERSIONS, attempt.file[1:], strict=True) if not stage
-        ]
+        stages = zip(VERSIONS, attempt.file[1:], strict=True)
+        missing = [name for name, stage in stages if not stage]
         result["conflicts"] = [whole_file_conflict(attempt.obstacle, missing)]
     hints = [] if attempt.report else [*attempt.notices]
     if attempt.state == "edited":

@@ -118,7 +118,7 @@ def _problems(failure: ErrorDetails, at: str) -> Iterator[tuple[str, str]]:
     if isinstance(cause, InvalidPartsError):
         yield from ((path + part, message) for part, message in cause.problems)
     elif cause is not None:
-        yield path, str(cause)
+        yield path, getattr(cause, "message", str(cause))  # a PointerError has one
     elif kind == "missing":
         yield path, "Missing, but required."
     elif wanted := _WANTED.get(kind) or context.get("expected", "").replace("'", '"'):

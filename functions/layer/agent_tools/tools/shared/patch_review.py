@@ -11,12 +11,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TypeAlias
 
+from agent_tools.core.errors import invalid_argument
 from agent_tools.core.ids import usual_ids
 from agent_tools.core.merge.checks import Validate
 from agent_tools.core.merge.rule_paths import State
 from agent_tools.core.patch import Edit, Patched
 from agent_tools.core.phrases import describe, quote
-from agent_tools.core.pointers import Key, Keys, join, name_place
+from agent_tools.core.pointers import Key, Keys, name_place
 from agent_tools.core.values import ABSENT, CONTAINERS, Json, MaybeJson, children, identity
 from agent_tools.tools.shared.call import WarningCode
 
@@ -38,19 +39,19 @@ def describe_edit(edit: Edit) -> str:
     return f"{_name(edit.path)}: {words}"
 
 
-def new_schema_errors(before: Json, after: Json, validate: Validate | None) -> Iterator[str]:
-    """An old error is known by its message and its path without indices, since those shift."""
-    if validate is None:
-        return
-    old = Counter((_without_indices(path), message) for path, message in validate(before))
+def check_schema(before: Json, after: Json, validate: Validate) -> None:
+    """Refuses a new error. An old one is known by its message and its path without indices."""
+    old = Counter(map(_without_indices, validate(before)))
     for path, message in validate(after):
-        old[error := (_without_indices(path), message)] -= 1
+        old[error := _without_indices((path, message))] -= 1
         if old[error] < 0:
-            yield f"{_name(path)} would break the file's schema: {message}."
+            problem = f"{_name(path)} would break the file's schema: {message}."
+            raise invalid_argument("/patch", problem)
 
 
-def _without_indices(path: Sequence[Key]) -> str:
-    return join(key if isinstance(key, str) else "*" for key in path)
+def _without_indices(error: tuple[Sequence[Key], str]) -> tuple[Key, ...]:
+    path, message = error
+    return message, *(key for key in path if isinstance(key, str))
 
 
 def find_slips(document: Json, patched: Patched, rules: State) -> Iterator[Slip]:
@@ -94,15 +95,15 @@ def _slips_inside(
 
 def _repeated_ids(old: list[Json], new: list[Json], path: Keys) -> Iterator[Slip]:
     if ids := usual_ids([old]):
-        held = [each[ids.member] for each in new if isinstance(each, dict) and ids.member in each]
-        counts = Counter(map(identity, held))
-        for value in held:
-            if counts[identity(value)] > 1:
+        seen = set()
+        for element in new:
+            value = element.get(ids.member, ABSENT) if isinstance(element, dict) else ABSENT
+            if value is not ABSENT and identity(value) in seen:
                 yield "repeated_id", (
                     f"{_name(path)} would have several elements whose {quote(ids.member)} is "
                     f"{describe(value)}. Edit the one that is there, or choose another id."
                 )  # fmt: skip
-                return
+            seen.add(identity(value))
 
 
 def _holds_json(value: Json) -> bool:
