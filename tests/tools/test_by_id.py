@@ -93,7 +93,7 @@ def random_operation(random, ids):
 
     name, path = random.choice(["add", "add", "remove", "replace", "move", "copy"]), pointer()
     value = random.choice(ids) if path.endswith("/id") else {"id": random.choice(ids)}
-    return op(name, path, value, pointer())
+    return op(name, path, None if name == "remove" else value, pointer())
 
 
 def in_plain_terms(document, operation):
@@ -142,6 +142,7 @@ def test_the_sides_of_a_merge_may_be_patches_by_id():
 @pytest.mark.parametrize("key", ["id", "", "a/~", "keys"])
 def test_a_keyed_conflicts_path_resolves_in_each_side_that_has_the_value(key):
     rules = [{"path": path, "merge": "keyed", "key": key} for path in ("", "/*/parts")]
+    rules.append({"path": "", "merge": "unchecked"})  # a failed check shows edits at other paths
     reached = Counter()
     for seed in range(20):
         random = Random(seed)

@@ -34,7 +34,7 @@ class DiffOptions(NamedTuple):
     ignore: Sequence[str] = ()
     """Pointers, with the wildcards of rules, to the values that are not compared."""
     on_missing_ids: Callable[[Tokens], object] = lambda tokens: None
-    """With `by_id`, it is told of each changed array of objects that is compared by position."""
+    """With `by_id`, this is called for each changed array of objects that has no ids."""
 
 
 PLAIN: Final = DiffOptions()
@@ -54,7 +54,7 @@ class _Move(NamedTuple):
 
 
 _Steps: TypeAlias = Iterator[tuple[str, MaybeJson, MaybeJson] | _Move]
-"""In the patch's order: a child to compare, as its token and its old and new value; or a move."""
+"""The steps in a container, in order. A step is a move, or a child's token and its two values."""
 
 
 def diff(
@@ -81,7 +81,7 @@ class _Differ:
         self._effort = effort
         self._hashes: dict[int, int] = {}
         self._identity = lru_cache(maxsize=4096, typed=True)(identity)
-        """For scalars, since large arrays repeat their numbers, and each is slow to normalise."""
+        """The identity of a scalar is cached, since numbers repeat and are slow to normalise."""
 
     def without(self, ignored: rule_paths.State, value: Json) -> Json:
         """The value without the parts that are ignored."""
@@ -141,7 +141,7 @@ class _Differ:
         return changes
 
     def _looks_inside(self, old: list[Json], new: list[Json]) -> bool:
-        """Once the work has run out, only to confirm that arrays differ in nothing but order."""
+        """Once the work has run out, arrays are opened only if they seem to be reordered."""
         if self._effort.left > 0:
             return True
         return self._options.ignore_order and self._hash(old) == self._hash(new)
@@ -156,7 +156,7 @@ class _Differ:
         return self._in_order(old, new)
 
     def _in_order(self, old: list[Json], new: list[Json]) -> _Steps:
-        """Left to right, so that what precedes a gap already has the new array's indices."""
+        """Goes from left to right, so what precedes a gap already has the new array's indices."""
         for gap in self._gaps(old, new):
             paired = min(len(gap.old), len(gap.new))
             for offset in range(paired):
@@ -167,7 +167,7 @@ class _Differ:
                 yield str(after), ABSENT, new[after]
 
     def _in_any_order(self, old: list[Json], new: list[Json]) -> _Steps:
-        """Nothing moves. Elements with no equal pair up in turn, and the rest go or come last."""
+        """Pairs equal elements, and then the others in turn. The rest are removed or appended."""
         waiting: defaultdict[int, list[int]] = defaultdict(list)
         for index in reversed(range(len(new))):
             waiting[self._hash(new[index])].append(index)
@@ -234,7 +234,7 @@ def _by_name(old: dict[str, Json], new: dict[str, Json]) -> _Steps:
 
 
 def _by_id(old: list[Json], new: list[Json], ids: Ids, ignore_order: bool) -> _Steps:
-    """Removals and edits first. Then each other element goes before the next one that stays."""
+    """Yields removals and edits. Then new and moved elements go before the next that stays put."""
 
     def token(element: Json) -> str:
         return write_id_token(ids.member, cast("dict[str, Json]", element)[ids.member])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal, NamedTuple, TypeAlias, cast
+from typing import Any, Literal, NamedTuple, TypeAlias, cast
 
 from agent_tools.core.diff import PLAIN, diff
 from agent_tools.core.ids import read_id_token
@@ -44,7 +44,7 @@ class Operation(NamedTuple):
     op: Op
     path: str
     source: str = ""
-    value: Json = None
+    value: Any = None
     """For a remove, any value but null is the one that the target must equal."""
 
 
@@ -63,7 +63,7 @@ class Edit(NamedTuple):
 class Patched(NamedTuple):
     document: Json
     edits: list[Edit]
-    """One for each operation. A test, or a move that went nowhere, counts as a test."""
+    """There is one edit for each operation. A move that went nowhere counts as a test."""
     originals: dict[int, Json]
     """For each container that the patch changed, by its `id()`, the container as it first was."""
 
@@ -106,7 +106,7 @@ def _in_new_parents(value: Json, tokens: list[str]) -> Json:
 
 
 def _can_make_parents(tokens: list[str]) -> bool:
-    """Digits or an id may mean an element or a name, and only the last token may append."""
+    """A token of digits or with "=" could need an array or an object, so no parent is guessed."""
     return "-" not in tokens[:-1] and not any("=" in t or t.isdecimal() for t in tokens)
 
 
@@ -156,7 +156,7 @@ class _Editor:
         return locate(self.document, path, self._ids, adding)
 
     def _locate_addition(self, path: list[str], value: Json) -> tuple[Keys, Json]:
-        """To make missing parents is to add the outermost one, with the rest inside it."""
+        """Returns where to add, and what. Missing parents are added as one nested value."""
         try:
             return self._locate(path, adding=True), value
         except PointerError as error:
@@ -180,7 +180,7 @@ class _Editor:
         return Edit("move", keys, taken, value, self._add(keys, value))
 
     def _leads_through(self, path: list[str], place: Keys) -> bool:
-        """Tokens do not show this, since one may name an element by index and another by id."""
+        """Whether `path` is at or inside `place`. One may use an index and the other an id."""
         try:
             return self._locate(path[: len(place)], adding=True) == place
         except PointerError:
@@ -232,7 +232,7 @@ class _Editor:
                 column.update(index, slots(array)[index])
 
     def _open(self, keys: Keys) -> Json:
-        """The container there, safe to change."""
+        """Returns the container at these keys, after making it safe to change."""
         container = self.document = self._own(self.document)
         for key in keys:
             slots(container)[key] = self._own(slots(container)[key])
@@ -249,7 +249,7 @@ class _Editor:
         return copy
 
     def _share(self, value: Json) -> Json:
-        """Pay for a value that will stand in two places, and stop changing it in place."""
+        """Pays for a value that will stand in two places, and stops changing it in place."""
         _check_depth(value)
         self._budget.spend(len(write(value)))
         self._disown(value)

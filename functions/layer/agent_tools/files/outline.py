@@ -38,7 +38,7 @@ class _Place(NamedTuple):
     depth: int
     rank: int
     ranks: tuple[int, ...]
-    """Of every step on the way here, which gives the order of the lines."""
+    """The rank of every step on the way here. These give the order of the lines."""
     tokens: tuple[str, ...]
     values: list[Json]
     holders: int
@@ -109,7 +109,7 @@ def _lengths(containers: Sequence[Collection[Json]]) -> str:
 
 
 def _is_table(members: list[Any], names: int) -> bool:
-    """Whether the names are data, such as ids: there are very many, or they name like records."""
+    """Whether the names are data, such as ids: there are very many, or their records are alike."""
     if not _FEW_RECORDS < names <= _MANY_NAMES:
         return names > _MANY_NAMES
     are_records = set(map(type, members)) == {dict}

@@ -5,7 +5,7 @@ It imports boto3, which is slow to load, so no other function may import this mo
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from hmac import compare_digest
 from typing import Any, Final
 
@@ -25,19 +25,22 @@ def key_authorizer() -> Callable[[dict[str, Any], Any], dict[str, Any]]:
     secrets = SecretsProvider(boto_config=_IMPATIENT)
 
     def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
-        scheme, _, token = (event.get("headers") or {}).get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer" and (offered := token.strip()):
-            # An unreadable secret raises. The caller then gets a 500, which is not cached.
-            secret = secrets.get(os.environ[SECRET_VARIABLE], max_age=SECRET_CACHE_SECONDS)
-            for name, key in _read_keys(secret).items():
-                # compare_digest takes constant time, and refuses text that is not ASCII.
-                if compare_digest(
-                    *(text.encode(errors="surrogatepass") for text in (offered, key))
-                ):
-                    return {"isAuthorized": True, "context": {"keyName": name}}
-        return {"isAuthorized": False}
+        offered = _bearer_token(event.get("headers") or {})
+        if not offered:
+            return {"isAuthorized": False}
+        # An unreadable secret raises: the caller gets a 500, which unlike a denial is not cached.
+        secret = secrets.get(os.environ[SECRET_VARIABLE], max_age=SECRET_CACHE_SECONDS)
+        names = [name for name, key in _read_keys(secret).items() if _same(offered, key)]
+        if not names:
+            return {"isAuthorized": False}
+        return {"isAuthorized": True, "context": {"keyName": names[0]}}
 
     return handler
+
+
+def _bearer_token(headers: Mapping[str, str]) -> str:
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 def _read_keys(secret: Any) -> dict[str, str]:
@@ -48,3 +51,10 @@ def _read_keys(secret: Any) -> dict[str, str]:
     if not isinstance(keys, dict) or not all(isinstance(key, str) for key in keys.values()):
         raise ValueError('The secret must be a JSON object of strings, like {"name": "key"}.')
     return keys
+
+
+def _same(offered: str, key: str) -> bool:
+    """In constant time. As bytes, because compare_digest refuses text that is not ASCII."""
+    return compare_digest(
+        offered.encode(errors="surrogatepass"), key.encode(errors="surrogatepass")
+    )

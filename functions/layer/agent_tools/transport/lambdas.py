@@ -60,7 +60,7 @@ def _respond(tool: Tool[Any], request: Request) -> Reply:
 def lambda_handler(
     transport: str, respond: Callable[[Request], Reply], tool: str | None = None
 ) -> Handler:
-    """Replies must be UTF-8 text."""
+    """The body of each reply from `respond` must be UTF-8 text."""
 
     def handler(event: Event, context: Any) -> dict[str, Any]:
         started = perf_counter()

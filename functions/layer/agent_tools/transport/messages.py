@@ -36,7 +36,7 @@ class Request(NamedTuple):
     method: str
     path: str
     headers: Mapping[str, str]
-    """By lower-case name."""
+    """The headers, by their names in lower case."""
     body: bytes
 
 

@@ -7,7 +7,7 @@ from agent_tools.tools.shared.tool import Tool
 
 MCP_FUNCTION: Final = "mcp_adapter"
 PUBLIC_FUNCTION: Final = "pages"
-"""Answers, without auth, whatever no route matches. It never runs a tool."""
+"""This function answers, without auth, whatever no route matches. It never runs a tool."""
 
 MCP_PATH: Final = "/mcp"
 
@@ -22,12 +22,12 @@ class Route(NamedTuple):
 
     path: str
     function: str
-    """Its folder in functions/."""
+    """The name of the Lambda function, which is its folder in functions/."""
     tools: Tools
 
     @property
     def purpose(self) -> str:
-        """For someone who opens its URL in a browser."""
+        """Explains the route to someone who opens its URL in a browser."""
         if self.function == MCP_FUNCTION:
             return MCP_PURPOSE
         return f"It runs {self.function}: send the arguments as a JSON object."

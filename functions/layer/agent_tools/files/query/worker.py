@@ -82,7 +82,7 @@ def select(query: str, document: Any) -> Iterator[JSONPathMatch]:
 
 
 def _follow(path: JSONPath, start: Any, root: Any) -> Iterable[JSONPathMatch]:
-    """Unlike `finditer`, it takes a string for a string, and keeps `$` in nested filters."""
+    """The library's `finditer` would parse a string as JSON, and lose `$` in nested filters."""
     nodes: Iterable[JSONPathMatch] = [_Node(start, (), root)]
     for segment in path.segments:
         nodes = segment.resolve(nodes)
@@ -90,7 +90,7 @@ def _follow(path: JSONPath, start: Any, root: Any) -> Iterable[JSONPathMatch]:
 
 
 class _Node(JSONPathMatch):
-    """It keeps no relatives and spells no path, which would take most of the time and memory."""
+    """A match without its parent, children and spelled path, which cost most of the time."""
 
     def __init__(self, obj: object, parts: tuple[int | str, ...], root: Any) -> None:
         self.obj, self.parts, self.root = obj, parts, root
@@ -113,7 +113,7 @@ class _RelativeQuery(RelativeFilterQuery):
 
 
 class _Slice(SliceSelector):
-    """A string has no elements."""
+    """A slice of a string selects nothing, since a string has no elements."""
 
     def resolve(self, node: JSONPathMatch) -> Iterable[JSONPathMatch]:
         return () if isinstance(node.obj, str) else super().resolve(node)
@@ -146,7 +146,7 @@ class _Parser(Parser):
 
 
 class _RefusingBadPatterns(AbstractRegexFilterFunction):
-    """The standard has a bad pattern match nothing, which a caller would take for an answer."""
+    """By the standard a bad pattern matches nothing, which a caller would take for an answer."""
 
     def check_cache(self, pattern: str) -> Any:
         if compiled := super().check_cache(pattern):

@@ -18,7 +18,7 @@ from agent_tools.files.writing import Write, turn_to_write
 
 
 class Root:
-    """Its methods take a relative or absolute name, and refuse one outside the folder."""
+    """The root folder. Its methods take a relative or absolute name, and refuse one outside it."""
 
     def __init__(self, folder: str) -> None:
         if not os.path.isdir(folder):  # noqa: PTH112 - a Path would take "" for "."
@@ -69,7 +69,7 @@ FileSyntax: TypeAlias = Annotated[
 
 
 def budget_for(files: Sequence[File]) -> Budget:
-    """A file may be far larger than a request, and does not come back in the reply."""
+    """The budget grows with the files, which may be far larger than any request."""
     size = sum(len(file.data) for file in files)
     return Budget(Limits(reply_bytes=SERVICE_LIMITS.reply_bytes + 2 * size), size)
 

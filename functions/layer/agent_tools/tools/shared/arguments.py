@@ -52,7 +52,7 @@ _WANTED = {
 
 
 class InvalidPartsError(ValueError):
-    """For a validator to fault parts of its value: pairs of a relative pointer and a message."""
+    """A validator raises this to blame parts of its value, each by a pointer and a message."""
 
     def __init__(self, *problems: tuple[str, str]) -> None:
         super().__init__()

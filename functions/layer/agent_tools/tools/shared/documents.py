@@ -28,7 +28,7 @@ class Given(NamedTuple):
     text: Parsed | None
 
     def as_input(self) -> Parsed | Json:
-        """For a merge: the value with its text, if it came as text."""
+        """Returns what a merge takes: the parsed text if there is one, and else the value."""
         return self.value if self.text is None else self.text
 
 
@@ -36,7 +36,7 @@ class Form(NamedTuple):
     """Whether a call's documents, going in and coming out, are values or text."""
 
     syntax: Syntax | None = None
-    """That of whole documents, if they are strings of text."""
+    """The syntax of whole documents if they are strings of text, and None if they are values."""
     is_of_parts: bool = False
 
     @classmethod
@@ -71,7 +71,7 @@ class Form(NamedTuple):
         return Given(parsed.value, parsed)
 
     def write(self, value: MaybeJson) -> object:
-        """A value for the result. A container is written once, however often it is used."""
+        """Prepares a value for the result. A container is written once, however often it occurs."""
         if self.syntax:
             return write_text(value)
         return verbatim(write(value)) if isinstance(value, CONTAINERS) else value

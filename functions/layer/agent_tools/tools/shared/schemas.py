@@ -5,7 +5,6 @@ google-genai cannot read. Every schema of an argument has a type, and so do ever
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import Any, TypeAlias
 
 from pydantic import TypeAdapter
@@ -34,8 +33,7 @@ def any_json(levels: int) -> Schema:
 _ANY_RESULT = {"anyOf": [_OBJECT, {"type": "array", "items": {}}, *_SCALARS]}
 
 
-@cache
-def schema_of(model: Any) -> Schema:
+def schema_of(model: type) -> Schema:
     """The schema of a tool's arguments, or of its result."""
     generated = TypeAdapter(model).json_schema()
     is_input = issubclass(model, Arguments)
@@ -58,7 +56,10 @@ def schema_of(model: Any) -> Schema:
 
 
 def with_any_json_unspelled(schema: Schema) -> Schema:
-    """For generators of code, which may take `{"type": "object"}` for an object with no members."""
+    """Writes "any JSON" as an empty schema, for generators of code.
+
+    They may take `{"type": "object"}` for an object that has no members.
+    """
     if _OBJECT in schema.get("anyOf", ()):
         return _without(schema, "anyOf")
     return _map_parts(schema, with_any_json_unspelled)

@@ -14,7 +14,7 @@ ArgumentsT = TypeVar("ArgumentsT", bound=Arguments)
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class BaseTool(Generic[ArgumentsT]):
-    """Enough to list a tool and call it. The file tools, which are never hosted, are only this."""
+    """This is enough to list a tool and call it, which is all that a file tool needs."""
 
     name: str
     title: str
@@ -24,7 +24,7 @@ class BaseTool(Generic[ArgumentsT]):
     result: type
     run: Callable[[ArgumentsT, Call], Mapping[str, object]]
     ask_for_less: str
-    """What to do about a result that is too large."""
+    """The advice to a caller whose result is too large."""
     writes: bool = False
     """Whether a call may replace a file."""
 
@@ -54,4 +54,4 @@ class Tool(BaseTool[ArgumentsT]):
     example_result: str
     """What the example must give. OpenAPI shows it, and the smoke test expects it."""
     errors: tuple[ErrorCode, ...] = ()
-    """Codes beyond those that every tool can give."""
+    """The error codes that this tool can give, besides those that every tool can."""

@@ -42,7 +42,7 @@ _POINTING = {"apply_json_patch", "resolve_json_pointers", "read_json_file", "pat
 
 
 def instructions(tools: Collection[BaseTool[Any]]) -> str:
-    """Some clients show a model nothing else until it asks for a tool. They name only `tools`."""
+    """Says when to use each of these tools. At first, some clients show a model nothing else."""
     offered = {tool.name for tool in tools}
     sentences = [f"Use {name} {use}." for name, use in _USES.items() if name in offered]
     if offered & _MERGING:

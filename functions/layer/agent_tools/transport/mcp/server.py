@@ -13,7 +13,6 @@ from agent_tools.core.text.reading import Parsed, read_bytes, read_text
 from agent_tools.core.text.writing import verbatim, write, write_text
 from agent_tools.core.values import Json
 from agent_tools.tools.shared.call import Call
-from agent_tools.tools.shared.schemas import schema_of
 from agent_tools.tools.shared.tool import BaseTool
 from agent_tools.transport.mcp import protocol
 from agent_tools.transport.mcp.listing import definition, instructions
@@ -30,7 +29,7 @@ from agent_tools.transport.messages import (
 
 MAX_BATCH: Final = 20
 ROOM_PER_BATCHED_ANSWER: Final = 50_000
-"""Kept free for each answer yet to come: enough for any but a tool's, which is checked."""
+"""The bytes kept free for each later answer of a batch. Only a tool's result can be longer."""
 
 _AS_RPC_ERROR = {
     "invalid_json": (protocol.PARSE_ERROR, 400),
@@ -198,7 +197,7 @@ def _sent_as_text(arguments: dict[str, Json], tool: BaseTool[Any]) -> Iterator[t
     """
     for name, given in arguments.items():
         if isinstance(given, str) and name in tool.arguments.model_fields:
-            schema = schema_of(tool.arguments)["properties"][name]
+            schema = definition(tool)["inputSchema"]["properties"][name]
             types = [option["type"] for option in schema.get("anyOf", [schema])]
             if "string" not in types or name == "patch":  # a patch's string is always its JSON
                 with suppress(ToolError):  # validation then says what to send
