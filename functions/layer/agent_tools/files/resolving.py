@@ -136,14 +136,10 @@ class Resolver:
         """Whether the file is what some merge would have left, in any style of markers."""
         attribute = self._repository.attribute("conflict-marker-size", [path]).get(path, "")
         markers = Markers("diff3", int(attribute) if attribute.isdecimal() else 7)
-        ours, base, theirs = _without_markers(current, markers.size)
-        for data in self._as_a_merge_leaves_it(path, versions, markers):
-            left = _without_markers(data, markers.size)
-            # The style decides how much of base is shown, so it must only hold no new line.
-            is_base_known = set(base.splitlines()) <= set("\n".join(left).splitlines())
-            if [ours, theirs] == left[::2] and is_base_known:
-                return True
-        return False
+        return any(
+            current == data or _differ_only_in_markers(current, data, markers.size)
+            for data in self._as_a_merge_leaves_it(path, versions, markers)
+        )
 
     def _as_a_merge_leaves_it(
         self, path: str, versions: Sequence[File], markers: Markers
@@ -174,6 +170,14 @@ def _configured_options(repository: Repository) -> DriverOptions:
     if flags.rules is not None:  # Git runs a driver at the top of the work tree, in a shell.
         flags.rules = str(repository.top / Path(flags.rules).expanduser())
     return DriverOptions(entries=entries_from(flags, is_for_one_file=False), syntax=flags.syntax)
+
+
+def _differ_only_in_markers(current: bytes, left: bytes, size: int) -> bool:
+    ours, base, theirs = _without_markers(current, size)
+    texts = _without_markers(left, size)
+    # The style of the markers decides how much of base is shown, so it must only have no new line.
+    is_base_known = set(base.splitlines()) <= set("\n".join(texts).splitlines())
+    return [ours, theirs] == texts[::2] and is_base_known
 
 
 def _without_markers(data: bytes, size: int) -> list[str]:

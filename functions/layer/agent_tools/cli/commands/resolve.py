@@ -14,8 +14,6 @@ from agent_tools.files.git import Repository
 from agent_tools.files.merging import DriverOptions
 from agent_tools.files.resolving import EDITED, NOTHING_UNMERGED, Attempt, Resolver, for_the_driver
 from agent_tools.files.rules import PROJECT_FILE, RulesError, Tree, entries_from
-from agent_tools.files.tools.resolve import listing
-from agent_tools.tools.shared.call import Call
 
 _IN_GIT, _IN_RESULTS = ("ours", "theirs"), ("left", "right")
 
@@ -42,6 +40,10 @@ def run(options: Namespace) -> int:
         if not options.json:
             _tell(name, attempts[name], resolver.tree)
     if options.json:
+        # These are imported only here, because pydantic would triple the time of a small merge.
+        from agent_tools.files.tools.resolve import listing
+        from agent_tools.tools.shared.call import Call
+
         show(write_text(listing(attempts, Call(limits=NO_LIMITS))))
     elif not attempts:
         show(f"{NOTHING_UNMERGED}.")
