@@ -9,9 +9,14 @@ _START = {
     "c": [],
     "d": {"x": {"y": "p"}, "z": "s", "e": {}},
     "k": [{"i": 1}, {"i": 2, "b": ["t"]}],
+    # A count, references and a table, for the checks.
+    "n": 3,
+    "r": [{"to": 1}, {"to": 2}],
+    "t": [["p", 0], ["q", 1]],
 }
-_NAMES = ["a", "b", "x", "y", "id", "i", "v", "k"]
+_NAMES = ["a", "b", "x", "y", "id", "i", "v", "k", "to"]
 _VALUES = [0, 1, None, "p", "t", "u\n", [], {}, ["p"], {"id": 1}, {"id": 4}, {"x": "p"}]
+_VALUES += [2, 3, 4, {"to": 3}, ["t", 2], "#/d/z"]
 _MOST_EDITS = 24
 
 

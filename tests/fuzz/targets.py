@@ -54,6 +54,12 @@ def _is_commented_json(text):
     return _is_json(strip_comments(text)) and not re.search(r"[{[,:]\s*,|^\ufeff{2}", bare)
 
 
+def _repeats_a_key(text):
+    objects = []
+    json.loads(strip_comments(text), object_pairs_hook=objects.append, parse_int=len)
+    return any(len(dict(members)) < len(members) for members in objects)
+
+
 def _comment_words(text):
     return Counter(re.findall(r"\w+", " ".join(_STRING_OR_COMMENT.findall(text))))
 
@@ -87,7 +93,8 @@ def _merge(texts, syntax, is_valid, rules=_RULES, preset=None):
     result = _call("merge_json", **documents, **options, syntax=syntax)
     if "error" in result:
         code = result["error"]["code"]
-        assert code == "too_deep" or (code == "invalid_json" and not is_valid), result
+        is_refused = is_valid and code == "invalid_arguments" and any(map(_repeats_a_key, texts))
+        assert code == "too_deep" or (code == "invalid_json" and not is_valid) or is_refused, result
         return None
     assert is_valid
     body = ",".join(f'"{name}":{strip_comments(text)}' for name, text in documents.items())
@@ -106,19 +113,19 @@ def layout(data):
 
 
 def comments(data):
-    """Without a warning, no word of a comment is made up, and none that a side wrote is lost."""
+    """No word that a side wrote in a comment is lost, and without a warning none is repeated."""
     texts = _fields(data, 3)
     result = _merge(texts, "jsonc", all(map(_is_commented_json, texts)))
-    if result and "warnings" not in result:
+    if result:
         base, left, right, merged = map(_comment_words, (*texts, result["preview"]))
-        assert not merged - (base + left + right)
+        assert "warnings" in result or not merged - (base + left + right)
         if result["clean"]:
             assert set(left + right) - set(base) <= set(merged)
 
 
 def presets(data):
     name, *texts = _fields(data, 4)
-    _merge_with_preset(texts, name if name in ("notebook", "npm") else "generic")
+    _merge_with_preset(texts, name if name in ("log", "notebook", "npm", "package") else "generic")
 
 
 def edits(data):
@@ -132,7 +139,7 @@ def edits(data):
 
 
 def _merge_with_preset(texts, preset):
-    """Neither side is favoured, and taking a side in every conflict leaves none."""
+    """Neither side is favoured, and taking one side everywhere leaves a result that is sound."""
     result = _merge(texts, "jsonc", all(map(_is_commented_json, texts)), _BEFORE_PRESETS, preset)
     if result is None:
         return
@@ -145,6 +152,7 @@ def _merge_with_preset(texts, preset):
         resolutions = [{"path": path, "take": side} for path in paths]
         settled = _call("merge_json", left=left, right=right, resolutions=resolutions, **options)
         assert settled["clean"]
+        assert "check_failed" not in [warning["code"] for warning in settled.get("warnings", ())]
 
 
 def choices(data):
@@ -253,6 +261,10 @@ SEEDS = {
         '\0{"d":{"p":1},"t":"j"}\0{"e":{"p":1},"u":"j"}\0{"d":{"p":2,"t":"j"}}',
         '\0{"k":[{"i":1},{"i":2},{"i":3}],"s":[8,6]}\0{"k":[{"i":2},{"i":1},{"i":3}],"s":[6,8]}'
         '\0{"k":[{"i":1},{"i":3},{"i":2,"v":0}],"s":[9,6]}',
+        '\0{"n":1,"a":[{"id":1,"d":[]}]}\0{"n":2,"a":[{"id":1,"d":[2]},{"id":2,"d":[]}]}'
+        '\0{"n":2,"a":[{"id":1,"d":[]},{"id":3,"d":[1]}]}',
+        'package\0{"exports":{"a":"x"}}\0{"exports":{"a":"x","b":"y"}}\0{"exports":{"c":"z"}}',
+        "log\0[1]\0[1,2]\0[1,3]",
         'npm\0{"version":"1.0.0"}\0{"version":"1.1.0","scripts":{"b":"x"}}'
         '\0{"version":"1.0.1","scripts":{"a":"x"}}',
         'notebook\0{"cells":[{"execution_count":1,"source":["a\\n","b"]}]}'
