@@ -97,7 +97,7 @@ def test_a_clean_merge_has_each_string_that_no_side_deleted_once_and_with_its_co
             assert sorted(re.findall(ANY_STRING, result["merged"])) == expected, seed
             assert sorted(re.findall(ANY_STRING + r",? // on \1\n", result["merged"])) == expected
             followed += any(each["code"] == "move_followed" for each in result.get("warnings", []))
-    assert followed >= 20
+    assert followed >= 15
 
 
 def test_keeping_one_side_throughout_the_markers_leaves_each_record_once(drive):

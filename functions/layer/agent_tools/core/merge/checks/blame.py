@@ -116,7 +116,7 @@ class Blame:
             self._undo(links)
             links += self._undo(self._culprits(side, breach, target))
             after = self._breaches(side)
-            links += before.keys() ^ after.keys()
+            links += (fact for fact in before | after if (fact in before) != (fact in after))
             before = after
         return bool(first)
 

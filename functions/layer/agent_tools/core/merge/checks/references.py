@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
-from itertools import islice, pairwise, product
+from itertools import chain, filterfalse, islice, pairwise, product
 from typing import Any, TypeAlias
 
 from agent_tools.core import costs
@@ -90,12 +90,12 @@ def cycles(scope: Scope) -> Iterator[Breach]:
             yield scope.breach("acyclic", steps, hint, member)
 
 
-def _lost_names(scope: Scope) -> set[Any]:
+def _lost_names(scope: Scope) -> dict[Any, None]:
     """The keys, ids or strings that some side has in this collection, and the result lacks."""
     result, _, *sides = scope.tables
-    lost = {name for side in sides for name in side.keys() - result.keys()}
+    lost = filterfalse(result.__contains__, chain(*sides) if scope.has_names else ())
     kinds = (str, Number) if scope.named_by else str
-    return {name for name in lost if scope.has_names and isinstance(name, kinds)}
+    return {name: None for name in lost if isinstance(name, kinds)}
 
 
 def _gained(root: Scope) -> Iterator[tuple[Scope, Any, Any]]:
