@@ -13,6 +13,7 @@ import pytest
 
 from tests.support import python_page
 from tests.support.handlers import call
+from tests.support.hunks import merge_file, pretty
 from tests.support.server import COMMAND
 
 ROOT = Path(__file__).parents[2]
@@ -31,11 +32,17 @@ def shell(script, folder):
     ).stdout
 
 
-def test_the_readmes_curl_call(server):
+def test_the_readmes_curl_call_catches_what_git_merges_cleanly(server):
     (command,) = [block for block in blocks("README.md", "sh") if block.startswith("curl")]
     _, _, url, _, body = shlex.split(command.replace("http://127.0.0.1:8000", server.url))
     with urlopen(url, body.encode()) as reply:
-        assert reply.read().decode() == re.sub(r"\s", "", blocks("README.md", "json")[0])
+        result = json.load(reply)
+    shown = json.loads(blocks("README.md", "json")[0])
+    assert result["clean"] == shown["clean"]
+    for conflict, part in zip(result["conflicts"], shown["conflicts"], strict=True):
+        assert part.items() <= conflict.items()
+    status, text = merge_file(*(pretty(json.loads(body)[s]) for s in ("base", "left", "right")))
+    assert (status, json.loads(text)) == (0, {"web": {"port": 80, "needs": ["db"]}})
 
 
 def test_the_readmes_python_call():
@@ -53,17 +60,28 @@ def test_the_task_board_walkthrough():
         actual = call("merge_json", arguments)
         for conflict in actual["conflicts"]:
             del conflict["base"], conflict["left"], conflict["right"]  # the page leaves them out
+            conflict.pop("offers", None)
         assert actual == result
 
 
-def test_what_values_alone_cannot_decide():
+def test_every_merge_in_the_merge_pages_tables():
     page = (ROOT / "docs/merge.md").read_text()
-    rows = re.findall(r"^\|[^|`]+" + r"\| `([^`]+)` " * 4, page, re.M)
-    assert len(rows) == 10
-    for row in rows:
-        base, left, right, merged = map(json.loads, row)
-        result = call("merge_json", base=base, left=left, right=right, preset="generic")
-        assert result["merged"] == merged
+    rows = re.findall(r"^(?:\|[^|`]+)?" + r"\| `([^`]+)` " * 3 + r"\| ([^|]+) \|", page, re.M)
+    rows = [row for row in rows if row[0][0] in '[{"5']
+    assert len(rows) == page.count("\n| `[") + page.count("\n| `{") + 6
+    for *documents, said in rows:
+        base, left, right = map(json.loads, documents)
+        rules = [{"path": "", "merge": "text"}] if isinstance(base, str) else []
+        result = call(
+            "merge_json", base=base, left=left, right=right, preset="generic", rules=rules
+        )
+        first, *check = re.findall("`([^`]+)`", said)
+        if said.startswith("A conflict"):
+            (conflict,) = result["conflicts"]
+            assert conflict["path"] == first
+            assert check in ([], [conflict.get("check")])
+        else:
+            assert result["merged"] == json.loads(first)
 
 
 def test_the_references_examples():
@@ -78,7 +96,7 @@ def test_the_references_examples():
 
 def test_the_merge_references_examples():
     texts = blocks("docs/merge.md", "json")
-    assert len(texts) == 6
+    assert len(texts) == 10
     for arguments, result in zip(texts[::2], texts[1::2], strict=True):
         assert call("merge_json", arguments) == json.loads(result)
 

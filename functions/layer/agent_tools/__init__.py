@@ -6,7 +6,7 @@ What `__all__` lists is the interface. Everything else in this package is intern
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __all__ = [
     "CompareResult",
