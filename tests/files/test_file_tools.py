@@ -260,3 +260,9 @@ def test_a_new_output_is_as_private_as_its_inputs(call):
         Path("root", name).chmod(0o600)
     assert call("merge_json_files", **VERSIONS, output="out.json")["clean"]
     assert Path("root/out.json").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_patch_may_be_text_and_broken_text_is_told_its_fault(call):
+    assert call("patch_json_file", file="base.json", patch=json.dumps(CLAIM))["applied"]
+    error = call("patch_json_file", file="base.json", patch=json.dumps(CLAIM)[:-1])["error"]
+    assert (error["code"], "ends too soon" in error["message"]) == ("invalid_json", True)

@@ -41,7 +41,8 @@ class PatchResult(Result):
 
 
 def _run(root: Root, arguments: PatchArguments, call: Call) -> Mapping[str, object]:
-    operations = read_patch(arguments.patch, "patch", Form(), call)
+    # A patch that is still a string here is not JSON, and reading it as text says why not.
+    operations = read_patch(arguments.patch, "patch", Form("json"), call)
     with blaming("/file"), root.turn_to_write(arguments.file) as write:
         file = _read_or_start(root, arguments)
         (document,) = parse_files([file], arguments.syntax)
