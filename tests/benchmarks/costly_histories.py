@@ -97,6 +97,10 @@ def own_strings(size, n):
     return compact([*(f"{n}{name}" for name in names(size)), "z"] if n else [])
 
 
+def commented(document):
+    return lambda size, n: compact(f"// version {n}\n{document(size, n)}")
+
+
 def rule(merge, path="/**", **more):
     return [{"path": path, "merge": merge, **more}]
 
@@ -148,6 +152,14 @@ CASES = {
         fan,
         lambda size, n: compact([0, 2, 0, 1, 0] if n else [*names(size), 0, 1, 0, 2, 0]),
         rules=rule("sequence"),
+    ),
+    "history: texts of 999 heads that add members": history(
+        fan, commented(own_members), syntax="jsonc"
+    ),
+    "history: texts of 999 heads with one edit": history(fan, commented(one_edit), syntax="jsonc"),
+    "history: texts of a ladder": history(lambda: ladder(2), commented(one_edit), syntax="jsonc"),
+    "history: texts of twenty steps": history(
+        lambda: all_but_one(20), commented(own_members), syntax="jsonc"
     ),
     "history: clocks alone, no actor twice": clocks_alone(
         lambda size, n: {f"{n}{name}_": 1 for name in names(size if n else 0)}
