@@ -4,14 +4,13 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from agent_tools.core import clocks, costs
 from agent_tools.core.clocks import Clock
 from agent_tools.core.errors import ToolError, invalid_argument
 from agent_tools.core.limits import Effort
 from agent_tools.core.phrases import clip, quote
-from agent_tools.core.text.reading import Parsed
 from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import MaybeJson, equal
 
@@ -31,7 +30,8 @@ class Version:
     id: str
     clock: Clock
     document: MaybeJson
-    text: Parsed | None = None
+    text: Any = None
+    """The document's `Parsed` text, if it came as text."""
 
 
 class Step(NamedTuple):

@@ -11,6 +11,7 @@ from agent_tools.core.diff import PLAIN, diff
 from agent_tools.core.errors import invalid_argument
 from agent_tools.core.history.folding import Reconciled
 from agent_tools.core.history.planning import Moment, Plan, Recipe, Version
+from agent_tools.core.merge import entry
 from agent_tools.core.merge.advice import Adviser
 from agent_tools.core.merge.conflicts import ConflictOfEdits, FailedCheck
 from agent_tools.core.merge.entry import Options
@@ -20,9 +21,9 @@ from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.rules.keyed import children_by_token
 from agent_tools.core.merge.tree import Run, Undecided, value_of
 from agent_tools.core.patch import Operation, apply_patch
+from agent_tools.core.render.layout import lay_out
 from agent_tools.core.render.patched import patched_text
-from agent_tools.core.report import merge_documents
-from agent_tools.core.text.reading import read_text
+from agent_tools.core.text.reading import Parsed, read_text
 from agent_tools.core.values import ABSENT, Json, holds_unknown
 from agent_tools.tools.reconcile_versions.arguments import ReconcileArguments
 from agent_tools.tools.shared import merging
@@ -91,45 +92,45 @@ def report_merge(
 def _as_text(plan: Plan, merge: Reconciled, value: Json, call: Call) -> str:
     """The merged value, with the layout and the comments of the versions' texts.
 
-    The texts are merged by the same plan as their values were. If that is a single merge, the
-    two agree. Otherwise no text can hold what is unknown, so the first side wins each conflict that
-    the caller gave to no head, and a patch then gives the text the right value.
+    A single merge is laid out as it stands. For any other plan, the texts are merged again by that
+    plan. No text can hold what is unknown, so there the first side wins each conflict that the
+    caller gave to no head, and a patch then gives the text the right value.
     """
-    ancestors: dict[Moment, Any] = {}
+    syntax = plan.heads.first.text.syntax
+    if syntax == "jsonl" and not isinstance(value, list):
+        raise invalid_argument("/resolutions/0/value", "JSON Lines is an array. Send an array.")
+    rules = [Rule("", "unchecked"), *merge.outcome.rules]
+    options = Options(rules, whole_sequences=True, finds_more_conflicts=True)
+    ancestors: dict[Moment, Parsed] = {}
+
+    def noted(text: str, notice: str | None) -> str:
+        if notice:
+            call.warn("comment_conflict", f"{notice}.")
+        return text
 
     def folded(recipe: Recipe) -> Any:
-        first = recipe.first.id
-        text: Any = recipe.first.text
+        first, text = recipe.first.id, recipe.first.text
         for step in recipe.steps:
+            base, outcome = ancestors[step.shared], merge.outcome
             sides = {first: text} | {version.id: version.text for version in step.versions}
-            options = merge.outcome.options
             if not merge.base_is_given:
-                choices = [each for each in options.resolutions if each.side in sides]
-                rules = [Rule("", "unchecked"), *options.rules]
-                options = Options(
-                    rules, choices, first, whole_sequences=True, finds_more_conflicts=True
-                )
-            report = merge_documents(ancestors[step.shared], sides, options, call.budget, "text")
-            for code, message in report.notices:
-                if code == "comment_conflict":
-                    call.warn(code, f"{message}.")
-            text = read_text(str(report.text), "The merged text", syntax=text.syntax)
+                values = {name: side.value for name, side in sides.items()}
+                choices = [each for each in outcome.options.resolutions if each.side in sides]
+                settling = options._replace(resolutions=choices, prefer=first)
+                outcome = entry.merge(base.value, values, settling, call.budget)
+            laid_out = lay_out(outcome, [base, *sides.values()], call.budget.layout)
+            text = read_text(noted(*laid_out), "The merged text", syntax=syntax)
         return text
 
     for moment, recipe in plan.ancestors.items():
         ancestors[moment] = folded(recipe)
     draft = folded(plan.heads)
-    if draft.syntax == "jsonl" and not isinstance(value, list):
-        raise invalid_argument("/resolutions/0/value", "JSON Lines is an array. Send an array.")
     changes = diff(draft.value, value, PLAIN, sys.maxsize, call.budget.diffing)
     patch = [
         Operation(op, pointers.join(tokens), value=None if new is ABSENT else new)
         for op, tokens, _, new, _ in changes
     ]
-    text, notice = patched_text(draft, apply_patch(draft.value, patch, call.budget), call.budget)
-    if notice:
-        call.warn("comment_conflict", f"{notice}.")
-    return text
+    return noted(*patched_text(draft, apply_patch(draft.value, patch, call.budget), call.budget))
 
 
 def _standing_if_known(conflict: Undecided) -> Run:
