@@ -36,7 +36,8 @@ INDEX: Final           = Cost(0, 1 / 4)   # leaves that two arrays share
 
 # Moves and checks
 SIGHTING: Final        = Cost(0, 3)       # values in which a moved one is looked for
-SCOPE: Final           = Cost(20, 1)      # inputs, for each container or edit that is looked at
+PART: Final            = Cost(45, 1)      # inputs, for each part that is opened, and its memory
+SCOPE: Final           = Cost(20, 1)      # inputs, for each container that is checked
 SUSPECT: Final         = Cost(4, 0)       # a value that may be a dangling reference
 BREACH: Final          = Cost(150, 20)    # steps of its path
 VIEW: Final            = Cost(150, 1 / 80)  # bytes of all inputs, for each trial result

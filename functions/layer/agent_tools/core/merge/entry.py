@@ -79,8 +79,9 @@ class Outcome:
         self.breaches: list[Breach] = []
         """The checks that the result fails though no conflict is left."""
         self._unchecked: list[Breach] = []
+        # A conflict may lie at the end of a move. But the plain merge warns only if it is clean.
         has_conflicts_to_tie = self.conflicts and not options.checks_only_warn
-        if has_conflicts_to_tie or may_be_disputed(merged):
+        if has_conflicts_to_tie or (not self.conflicts and may_be_disputed(merged)):
             self._look_at_moves()
 
     @cached_property
