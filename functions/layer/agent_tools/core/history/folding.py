@@ -8,7 +8,7 @@ from agent_tools.core.history import AncestorMerger
 from agent_tools.core.history.planning import Moment, Plan, Recipe, by_id
 from agent_tools.core.history.reopening import reopen, unknown_like
 from agent_tools.core.limits import Budget
-from agent_tools.core.merge.checks.blame import Blame
+from agent_tools.core.merge.blame import Blame
 from agent_tools.core.merge.conflicts import Conflict, FailedCheck
 from agent_tools.core.merge.draft import Edit, Part
 from agent_tools.core.merge.entry import Options, Outcome, merge

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from agent_tools.core.limits import Budget, Effort, OutOfEffortError
 from agent_tools.core.merge import rule_paths
+from agent_tools.core.merge.blame import Blame
 from agent_tools.core.merge.checks import TOO_MUCH_WORK, Checker, Validate
-from agent_tools.core.merge.checks.blame import Blame
 from agent_tools.core.merge.checks.scopes import Breach
 from agent_tools.core.merge.conflicts import Conflict, FailedCheck
 from agent_tools.core.merge.draft import Draft, Part
