@@ -2,12 +2,15 @@
 
 import math
 import sys
-from typing import Final, NamedTuple
+from collections.abc import Callable, Hashable
+from typing import Any, Final, NamedTuple, TypeVar, cast
 
 from agent_tools.core.errors import ToolError
 
 MAX_REQUEST_BYTES: Final = 3_000_000
 MAX_DEPTH: Final = 200
+
+_Result = TypeVar("_Result")
 
 
 class Limits(NamedTuple):
@@ -73,6 +76,18 @@ class Effort:
     def raise_if_exhausted(self) -> None:
         if self.left < 0:
             raise OutOfEffortError
+
+
+class Memo:
+    """Calls a function once for each set of arguments. `functools.cache` is slower to set up."""
+
+    def __init__(self) -> None:
+        self._results: dict[Hashable, Any] = {}
+
+    def __call__(self, function: Callable[..., _Result], *arguments: Hashable) -> _Result:
+        if (function, arguments) not in self._results:
+            self._results[function, arguments] = function(*arguments)
+        return cast(_Result, self._results[function, arguments])
 
 
 class Budget:

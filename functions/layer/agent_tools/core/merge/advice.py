@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from functools import cache
 from typing import Any, NamedTuple
 
 from agent_tools.core import costs, pointers
 from agent_tools.core.ids import evident_ids, id_of
-from agent_tools.core.limits import OutOfEffortError
+from agent_tools.core.limits import Memo, OutOfEffortError
 from agent_tools.core.merge.checks.unique import is_date_or_time
 from agent_tools.core.merge.conflicts import Conflict, ConflictOfEdits, FailedCheck
 from agent_tools.core.merge.engine import Engine
@@ -73,9 +72,7 @@ class Adviser:
         self._effort = outcome.effort
         self._options = outcome.options
         # Many conflicts may share one container, which is then looked through only once.
-        self._added_by = cache(_added_by)
-        self._count_holders = cache(_count_holders)
-        self._left_if_unordered = cache(self._paths_left_if_unordered)
+        self._once = Memo()
 
     def suggest(self, conflict: Conflict) -> Suggestion | None:
         if conflict.check:
@@ -108,7 +105,7 @@ class Adviser:
         if conflict.check and held != {Number}:
             return
         if conflict.stretch and place.parent and place.siblings:
-            left = self._left_if_unordered(place.parent, place.siblings)
+            left = self._once(self._left_if_unordered, place.parent, place.siblings)
             if left.isdisjoint((conflict.path, place.parent.path())):
                 yield _unordered(place.parent)
             return
@@ -133,7 +130,7 @@ class Adviser:
             for found in self._try(rule, conflict.base, conflict.sides, conflict.place).conflicts
         )
 
-    def _paths_left_if_unordered(self, array: Place, of: Matched) -> set[str]:
+    def _left_if_unordered(self, array: Place, of: Matched) -> set[str]:
         sides: Sides = {name: list(side.values()) for name, side in of.sides.items()}
         trial = self._try(_unordered(array), list(of.base.values()), sides, array)
         return {found.path for found in trial.conflicts}
@@ -150,7 +147,7 @@ class Adviser:
         siblings = conflict.place.siblings
         deleter = next((side for side, value in conflict.sides.items() if value is ABSENT), None)
         if deleter and siblings and not siblings.is_array:
-            added = self._added_by(deleter, siblings)
+            added = self._once(_added_by, deleter, siblings)
             if added and (name := added.get(identity(conflict.base))) is not None:
                 old, new = quote(conflict.place.token), quote(name)
                 return f"{quote(deleter)} may have renamed {old} to {new}, which lacks this edit."
@@ -194,7 +191,7 @@ class Adviser:
         siblings = conflict.place.siblings
         if siblings is None:
             return False
-        holders = self._count_holders(siblings)
+        holders = self._once(_count_holders, siblings)
         objects = [side for side in conflict.sides.values() if isinstance(side, dict) and side]
         return any(2 * sum(holders[name] > 1 for name in side) >= len(side) for side in objects)
 

@@ -8,11 +8,10 @@ at every level would be quadratic in depth.
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
 
 from agent_tools.core import costs
 from agent_tools.core.ids import is_another_record
-from agent_tools.core.limits import Effort, OutOfEffortError
+from agent_tools.core.limits import Effort, Memo, OutOfEffortError
 from agent_tools.core.merge.conflicts import Conflict
 from agent_tools.core.merge.hidden_counts import hides_a_count
 from agent_tools.core.merge.order import keep_sorted, match_members
@@ -58,7 +57,7 @@ class Engine:
         self.disputed_orders: list[Place] = []
         self.effort = effort
         self._whole_sequences = whole_sequences
-        self._differ_in_removals = cache(_differ_in_removals)
+        self._once = Memo()
 
     def merge(
         self,
@@ -87,7 +86,7 @@ class Engine:
             return True
         if base is ABSENT and set(map(type, sides.values())) == {list}:
             # A new list may be a renamed one, and the sides may have renamed different lists.
-            return not self._differ_in_removals(place.siblings)
+            return not self._once(_differ_in_removals, place.siblings)
         return not any(is_another_record(base, s) or _wraps(s, base) for s in sides.values())
 
     def _without_rule(self, base: MaybeJson, sides: Sides, place: Place, shortcuts: int) -> Node:

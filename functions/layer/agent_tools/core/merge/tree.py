@@ -4,7 +4,7 @@ A node is a subtree taken whole from one input, a container built from several, 
 or undecided. What no side touched has no node at all, so the tree is as small as the edits.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Final, NamedTuple, TypeAlias
 
@@ -213,21 +213,24 @@ def value_of(
         return next((child.value for _, child in standing(node)), ABSENT)
     if not isinstance(node, Built):
         return node.value
-    base, decided = node.matched.base, node.decided
-    children: list[tuple[Key, Json]] = []
-    for key in node.matched.keys:
-        child = decided.get(key)
-        if child is None:
-            children.append((key, base[key]))
-        elif isinstance(child, Undecided):
-            children += [
-                (at, part.value) for at, part in standing(child) if part.value is not ABSENT
-            ]
-        elif (value := value_of(child, standing, alignments)) is not ABSENT:
-            children.append((key, value))
-    if not node.matched.is_array:
-        return dict(children)
-    array = [value for _, value in children]
+    matched = node.matched
+    children: dict[Key, Any] = dict(
+        zip(matched.keys, map(matched.base.get, matched.keys), strict=True)
+    )
+    runs = {}
+    for key, child in node.decided.items():
+        if isinstance(child, Undecided) and child.stretch:
+            runs[key] = [(at, element.value) for at, element in standing(child)]
+        elif (value := value_of(child, standing, alignments)) is ABSENT:
+            children.pop(key, None)
+        else:
+            children[key] = value
+    if not matched.is_array:
+        return children
+    pairs: Iterable[tuple[Key, Json]] = children.items()
+    if runs:
+        pairs = [pair for key, value in pairs for pair in runs.get(key, [(key, value)])]
+    array = [value for _, value in pairs]
     if alignments is not None:
-        alignments[id(array)] = node.matched, [key for key, _ in children]
+        alignments[id(array)] = matched, [key for key, _ in pairs]
     return array

@@ -72,12 +72,10 @@ class Checker:
         self, tree: Node, standing: Standing = Undecided.standing
     ) -> dict[Hashable, Breach]:
         """The breaches of a tree's value, by their facts."""
-        context = Context(list(self._inputs), {}, self._effort)
-        result = (
-            ABSENT if self._rules.has("unchecked") else value_of(tree, standing, context.alignments)
-        )
-        if result is ABSENT or (result in self._inputs.values() and not context.alignments):
+        if self._rules.has("unchecked"):
             return {}
+        context = Context(list(self._inputs), {}, self._effort)
+        result = value_of(tree, standing, context.alignments)
         found: dict[Hashable, Breach] = {}
         try:
             for breach in chain(self._broken_facts(result, context), self._new_errors(result)):
@@ -88,8 +86,9 @@ class Checker:
             return dict(islice(found.items(), 1)) or {None: TOO_MUCH_WORK}
         return found
 
-    def _broken_facts(self, result: Json, context: Context) -> Iterator[Breach]:
-        if not isinstance(result, CONTAINERS) or is_sealed(self._rules, result):
+    def _broken_facts(self, result: MaybeJson, context: Context) -> Iterator[Breach]:
+        is_an_input = result in self._inputs.values() and not context.alignments
+        if is_an_input or not isinstance(result, CONTAINERS) or is_sealed(self._rules, result):
             return
         root = Scope([result, *self._inputs.values()], self._rules, context)
         yield from references.dangling_names(root)
@@ -99,7 +98,7 @@ class Checker:
                 yield from find(scope)
             yield from shapes.misordered(scope)
 
-    def _new_errors(self, result: Json) -> Iterator[Breach]:
+    def _new_errors(self, result: MaybeJson) -> Iterator[Breach]:
         """The errors under the schema that no input has."""
         for fact, (path, message) in self._errors(result).items():
             if fact not in self._errors_of_inputs:

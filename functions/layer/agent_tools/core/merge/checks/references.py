@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain, filterfalse, islice, pairwise, product
 from typing import Any, TypeAlias
 
 from agent_tools.core import costs
+from agent_tools.core.limits import Memo
 from agent_tools.core.merge.checks.scopes import Breach, Scope
 from agent_tools.core.phrases import clip, quote
 from agent_tools.core.text.writing import write_text
@@ -35,14 +35,14 @@ def dangling_names(root: Scope) -> Iterator[Breach]:
                 root.effort.spend(costs.SUSPECT.of())
                 suspects[around, value].append((scope, name, member, depth))
 
-    values_under = cache(_values_under)
+    once = Memo()
     for collection, names in lost.items() if suspects else ():
         for around, value in product(_around(collection), names):
             root.effort.spend(costs.SUSPECT.of())
             for scope, name, member, depth in suspects.get((around, value), ()):
                 root.effort.spend(costs.SUSPECT.of())
                 inputs = zip(
-                    values_under(around, member, depth), collection.tables[1:], strict=True
+                    once(_values_under, around, member, depth), collection.tables[1:], strict=True
                 )
                 if all(table.keys() >= values for values, table in inputs):
                     step = scope.step(name)
@@ -56,12 +56,13 @@ def dangling_names(root: Scope) -> Iterator[Breach]:
 
 def dangling_pointers(root: Scope) -> Iterator[Breach]:
     """One side renames a definition, and the other adds a `$ref` to its old name."""
-    result, *inputs = root.versions
-    strings_in = cache(lambda index: _strings(inputs[index]))
+    (result, *inputs), once = root.versions, Memo()
     for scope, name, value in _gained(root):
         if isinstance(value, str) and value.startswith("#/") and not _resolves(result, value):
             without = [index for index, each in enumerate(inputs) if not _resolves(each, value)]
-            if len(without) < len(inputs) and not any(value in strings_in(n) for n in without):
+            if len(without) < len(inputs) and not any(
+                value in once(_strings, root, n) for n in without
+            ):
                 step = scope.step(name)
                 hint = f"{scope.at(step)} points to {quote(value)}, which no longer exists."
                 yield scope.breach("reference", (step,), hint, (name, value))
@@ -169,5 +170,6 @@ def _resolves(value: Any, pointer: str) -> bool:
     return True
 
 
-def _strings(document: Any) -> set[str]:
+def _strings(root: Scope, input_index: int) -> set[str]:
+    document = root.versions[1 + input_index]
     return {value for level in levels(document) for value in level if isinstance(value, str)}

@@ -69,9 +69,8 @@ class Scope:
         self.result = versions[0]
         kind = type(self.result)
         self.is_array = kind is list
-        self.is_assembled = [*map(type, versions)].count(kind) > 2 and self.result not in versions[
-            1:
-        ]
+        holders = [*map(type, versions)].count(kind)
+        self.is_assembled = holders > 2 and self.result not in versions[1:]
         """Whether the merge put it together from several inputs. Only then can a fact break."""
         self.versions = [version if type(version) is kind else kind() for version in versions]
         """An input that has no such container counts as having an empty one."""

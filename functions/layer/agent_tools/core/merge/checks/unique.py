@@ -7,11 +7,11 @@ needs to be searched.
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from functools import cache
 from itertools import islice
 from typing import Any
 
 from agent_tools.core.ids import FIXED_IDS, USUAL_IDS
+from agent_tools.core.limits import Memo
 from agent_tools.core.merge.checks.scopes import Breach, Scope, name_path
 from agent_tools.core.merge.tree import Path
 from agent_tools.core.phrases import clip
@@ -23,13 +23,7 @@ _FEWEST_RECORDS = 3  # two records differ by chance too often
 
 def repeats_in_a_member(scope: Scope) -> Iterator[Breach]:
     """One side moves a service to port 82, and the other adds a service on port 82."""
-    inputs = scope.versions[1:]
-
-    @cache
-    def tells_apart(members: tuple[str, ...]) -> bool:
-        counts = [_count_distinct(_column(children(each), members), scope) for each in inputs]
-        return min(counts) >= 0 and sorted(counts)[-2] >= _FEWEST_RECORDS
-
+    once = Memo()
     first_seen: dict[Hashable, Path] = {}
     for record in (child for child in scope.children if not child.is_array):
         keys = [(member,) for member, value in record.changed.items() if _can_identify(value)]
@@ -41,8 +35,16 @@ def repeats_in_a_member(scope: Scope) -> Iterator[Breach]:
         for members in filter(None, keys):
             values, path = [record.result[m] for m in members], (*record.path, members[0])
             first = first_seen.setdefault((members, identity(values)), path)
-            if first != path and tells_apart(members):
+            if first != path and once(_tells_apart, scope, members):
                 yield _repeat(scope, values, first, path)
+
+
+def _tells_apart(scope: Scope, members: tuple[str, ...]) -> bool:
+    """Whether no input repeats the values of these members, and two have enough records to say."""
+    counts = sorted(
+        _count_distinct(_column(children(v), members), scope) for v in scope.versions[1:]
+    )
+    return counts[0] >= 0 and counts[-2] >= _FEWEST_RECORDS
 
 
 def repeats_among_arrays(scope: Scope) -> Iterator[Breach]:
