@@ -10,7 +10,7 @@ MAX_COUNTER_DIGITS: Final = 100
 
 
 def ahead(clock: Clock, other: Clock) -> list[str]:
-    """The actors of whom `clock` has seen more than `other` has."""
+    """The actors whose counter is higher in `clock` than in `other`."""
     return sorted(actor for actor, counter in clock.items() if counter > other.get(actor, 0))
 
 
@@ -31,5 +31,5 @@ def maximum(clocks: Iterable[Clock]) -> Clock:
 
 
 def minimum(left: Clock, right: Clock) -> Clock:
-    """The edits that both clocks have seen. Neither may have zeros."""
+    """The clock of the edits that both clocks hold. Neither may have a counter of zero."""
     return {actor: min(left[actor], right[actor]) for actor in left.keys() & right.keys()}

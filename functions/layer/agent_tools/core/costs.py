@@ -1,7 +1,8 @@
 """What each kind of work costs, in steps of about a microsecond.
 
-Work is charged by its size, where it starts: `effort.spend(costs.SEQUENCE.of(elements))`. Work that
-the size of a request bounds anyway is free. The worst cases of `make stress` hold these figures.
+Code pays for work before it starts, by the size of that work, as in
+`effort.spend(costs.SEQUENCE.of(elements))`. Work that the size of a request bounds anyway is free.
+`make stress` tests these figures with the costliest requests.
 """
 
 from typing import Final, NamedTuple

@@ -60,7 +60,10 @@ _Steps: TypeAlias = Iterator[tuple[str, MaybeJson, MaybeJson] | _Move]
 def diff(
     source: Json, target: Json, options: DiffOptions, most_changes: int, effort: Effort
 ) -> list[Change]:
-    """A container that needs over `most_changes` is replaced whole."""
+    """The changes that turn `source` into `target`.
+
+    A container that would need more than `most_changes` changes is replaced whole.
+    """
     ignored = rule_paths.start([Rule(path, "unchecked") for path in options.ignore])
     differ = _Differ(options, most_changes, effort)
     old, new = differ.without(ignored, source), differ.without(ignored, target)
@@ -141,7 +144,11 @@ class _Differ:
         return changes
 
     def _looks_inside(self, old: list[Json], new: list[Json]) -> bool:
-        """Once the work has run out, arrays are opened only if they seem to be reordered."""
+        """Whether to compare two arrays element by element.
+
+        Once the allowance of work is spent, that is done only under `ignore_order`, and only for
+        arrays that seem to hold the same elements.
+        """
         if self._effort.left > 0:
             return True
         return self._options.ignore_order and self._hash(old) == self._hash(new)
@@ -156,7 +163,10 @@ class _Differ:
         return self._in_order(old, new)
 
     def _in_order(self, old: list[Json], new: list[Json]) -> _Steps:
-        """Goes from left to right, so what precedes a gap already has the new array's indices."""
+        """The steps that turn one array into another, where the order counts.
+
+        They go from left to right, so the elements before a gap already have their new indices.
+        """
         for gap in self._gaps(old, new):
             paired = min(len(gap.old), len(gap.new))
             for offset in range(paired):
@@ -174,7 +184,8 @@ class _Differ:
         gone = []
         for index, element in enumerate(old):
             if alike := waiting.get(self._hash(element)):
-                yield str(index), element, new[alike.pop()]  # equal hashes are no proof
+                # The pair is still compared, since different values can have equal hashes.
+                yield str(index), element, new[alike.pop()]
             else:
                 gone.append(index)
         come = sorted(index for indices in waiting.values() for index in indices)
@@ -187,12 +198,13 @@ class _Differ:
 
     def _gaps(self, old: list[Json], new: list[Json]) -> list[Gap]:
         if len(old) * len(new) > 1:
-            # Half at most, so that one hard array leaves enough to look inside the others.
+            # One search gets at most half of the allowance that is left, so that a hard array
+            # leaves enough to look inside the others.
             allowed = min(self._effort.left / 2, costs.LONGEST_SEARCH)
             search = Effort(allowed)
             gaps = find_gaps([*map(self._hash, old)], [*map(self._hash, new)], search)
             self._effort.charge(allowed - search.left)
-            # Equal hashes are no proof.
+            # Different values can have equal hashes, so the matched elements are compared too.
             if equal(_outside(old, [g.old for g in gaps]), _outside(new, [g.new for g in gaps])):
                 return gaps
             # Stop here, or the same collision would be checked at every level below.
@@ -211,7 +223,8 @@ class _Differ:
             result = hash(tuple(sorted(map(self._hash, value))))
         else:
             result = hash(tuple(map(self._hash, value)))
-        # Leaving out every other link of a chain halves the memory that the worst input takes.
+        # In a chain of containers that each have one child, only every other hash is remembered.
+        # That halves the memory that the worst input takes.
         if len(value) != 1 or id(*children(value)) not in self._hashes:
             self._hashes[id(value)] = result
         return result
@@ -234,7 +247,11 @@ def _by_name(old: dict[str, Json], new: dict[str, Json]) -> _Steps:
 
 
 def _by_id(old: list[Json], new: list[Json], ids: Ids, ignore_order: bool) -> _Steps:
-    """Yields removals and edits. Then new and moved elements go before the next that stays put."""
+    """The steps that turn one array into another, with the elements named by their ids.
+
+    Removals and edits come first. Then each new or moved element is put before the next element
+    that does not move.
+    """
 
     def token(element: Json) -> str:
         return write_id_token(ids.member, cast("dict[str, Json]", element)[ids.member])

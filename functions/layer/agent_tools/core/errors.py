@@ -34,7 +34,7 @@ class ToolError(Exception):
 
 
 def invalid_arguments(problems: Sequence[tuple[str, str]]) -> ToolError:
-    """An error from pairs of a pointer into the arguments and what is wrong there."""
+    """Makes the error from problems, each a pointer into the arguments and what is wrong there."""
     details = [
         {"path": _shorten(path), "message": clip(message, MAX_MESSAGE)}
         for path, message in problems[:MAX_DETAILS]
@@ -48,7 +48,7 @@ def invalid_argument(path: str, message: str) -> ToolError:
 
 
 def _shorten(path: str) -> str:
-    """A cut pointer would name something else, so an overlong one gives way to its parent."""
+    """Shortens an overlong pointer by whole tokens, since a cut token would name something else."""
     if len(path) <= _MAX_DETAIL_PATH:
         return path
     return path[: path.rindex("/", 0, _MAX_DETAIL_PATH)]

@@ -80,7 +80,7 @@ def _changed_ids(was: _Records, now: _Records, id_member: str) -> bool:
 def _trades_labels(
     base: _Records, side: _Records, was: _Records, now: _Records, id_member: str
 ) -> bool:
-    """Whether a record that both versions have traded a label with another record, and kept none.
+    """Whether a record in both base and the side traded a label with another, and kept none.
 
     A label is a string under a member that tells the records apart, as a title does. Only the
     records that changed, from `was` to `now`, can have traded one.
@@ -106,7 +106,7 @@ def _trades_labels(
 
 
 def _ids_under(member: str, array: Iterable[Any]) -> list[str | Number] | None:
-    """None unless every element has a string or an integer there, and no two the same."""
+    """Each element's value under `member`, or None unless all are distinct strings or integers."""
     try:
         values = [element[member] for element in array]
     except (KeyError, TypeError):
@@ -147,7 +147,10 @@ def write_id_token(member: str, value: Json) -> str:
 
 
 def read_id_token(token: str) -> tuple[str, Json]:
-    """The member and the value in `id=7`. What is no JSON scalar is a string, as in `id=T-3`."""
+    """The member and the value in a token like `id=7`.
+
+    A value that is not a JSON scalar is read as a string, as in `id=T-3`.
+    """
     member, _, written = token.partition("=")
     if _MAY_BE_A_SCALAR.fullmatch(written):
         with suppress(ToolError):

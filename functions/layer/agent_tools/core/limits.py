@@ -60,16 +60,19 @@ class Effort:
         self.left = steps
 
     def charge(self, steps: float) -> None:
-        """For work that is done whatever is left."""
+        """Pays for work that must be done even if the allowance is spent. It never raises."""
         self.left -= steps
 
     def spend(self, steps: float) -> None:
-        """For work that is given up if the allowance does not cover it."""
+        """Pays for work, and raises OutOfEffortError if the allowance does not cover it."""
         self.left -= steps
         self.raise_if_exhausted()
 
     def affords(self, steps: float) -> bool:
-        """Charges, whatever the answer. For work that has a cheaper way to fall back on."""
+        """Pays for work, and returns whether the allowance covered it.
+
+        The steps are deducted either way. This is for callers with a cheaper way to fall back on.
+        """
         self.left -= steps
         return self.left >= 0
 
@@ -91,16 +94,19 @@ class Memo:
 
 
 class Budget:
-    """What one request may spend, however many calls it holds. A hard stage starves no other."""
+    """What one request may spend, however many calls it holds.
+
+    Merging, diffing and layout have separate allowances, so that none can use up another's.
+    """
 
     def __init__(self, limits: Limits, input_bytes: int = 0) -> None:
         steps = limits.steps + limits.steps_per_byte * input_bytes
         self.effort = Effort(steps)
         """For deciding values. Past it, a rule gives a conflict."""
         self.diffing = Effort(steps * 2 // 3)
-        """Past it, a patch is coarser."""
+        """For finding differences. Past it, a diff gives a coarser patch."""
         self.layout = Effort(limits.layout_steps)
-        """Past it, a merged text is written compactly, and a patch of a text is refused."""
+        """For keeping a text's layout. Past it, the merge or the patch of a text is refused."""
         self._left = limits.reply_bytes
 
     def spend(self, size: int) -> None:

@@ -78,7 +78,7 @@ class PatchError(Exception):
 def apply_patch(
     document: Json, operations: Sequence[Operation], budget: Budget, create_parents: bool = False
 ) -> Patched:
-    """The given document is left as it is, and copies are paid from `budget`."""
+    """Applies a patch. The given document is left as it is, and copies are paid from `budget`."""
     editor = _Editor(document, budget, create_parents)
     edits = editor.edits
     for operation in operations:
@@ -106,7 +106,10 @@ def _in_new_parents(value: Json, tokens: list[str]) -> Json:
 
 
 def _can_make_parents(tokens: list[str]) -> bool:
-    """A token of digits or with "=" could need an array or an object, so no parent is guessed."""
+    """Whether the missing parents of these tokens can be made.
+
+    A token of digits or with "=" could need an array or an object, so its parent is not guessed.
+    """
     return "-" not in tokens[:-1] and not any("=" in t or t.isdecimal() for t in tokens)
 
 
@@ -195,7 +198,7 @@ class _Editor:
             raise self.failure("test_failed", message + advice)
 
     def _add(self, keys: Keys, value: Json) -> MaybeJson:
-        """Like `_set` and `_remove`, it returns the value that went."""
+        """Adds a value. Like `_set` and `_remove`, it returns any value that it displaced."""
         if not keys or not isinstance(index := keys[-1], int):
             return self._set(keys, value)
         array = cast("list[Json]", self._open(keys[:-1]))
@@ -225,7 +228,7 @@ class _Editor:
         return old
 
     def _update_ids(self, changed: Keys) -> None:
-        """If the value that changed is an element, it may have another id now."""
+        """Updates the index of ids after a change, since a changed element may have another id."""
         if changed and isinstance(index := changed[-1], int):
             array = value_at(self.document, changed[:-1])
             for column in self._ids.columns(array):

@@ -12,12 +12,12 @@ def clip(text: str, length: int = 60) -> str:
 
 
 def quote(text: str) -> str:
-    # Escapes lengthen it again.
+    # The text is shortened twice, because writing it as JSON adds escapes that lengthen it.
     return _without_middle(write_text(_without_middle(text, 80)), 100)
 
 
 def _without_middle(text: str, length: int) -> str:
-    """Long names tend to share their start, so the end is needed to tell them apart."""
+    """Shortens a text by cutting out its middle, since long names often differ only at the end."""
     kept = (length - len("...")) // 2
     return text if len(text) <= length else f"{text[:kept]}...{text[-kept:]}"
 

@@ -35,7 +35,10 @@ class Report(NamedTuple):
 def merge_documents(
     base: Input, sides: Mapping[str, Input], options: Options, budget: Budget, wanted: Wanted
 ) -> Report:
-    """`sides` are left and right, by the names that `options` and messages use."""
+    """Merges the documents, and reports the result in the form that is `wanted`.
+
+    `sides` holds left and right, under the names that `options` and messages use for them.
+    """
     values = {name: _value_of(side) for name, side in sides.items()}
     texts = [each if isinstance(each, Parsed) else None for each in (base, *sides.values())]
     outcome = merge(_value_of(base), values, options, budget)
@@ -77,7 +80,11 @@ def _comment_notices(*messages: str | None) -> list[Notice]:
 def _check_is_still_lines(
     outcome: Outcome, texts: Sequence[Parsed | None], options: Options
 ) -> None:
-    """Only a resolution of the root, which is then the only one, can put another type there."""
+    """Refuses a merge of JSON Lines whose result is not an array.
+
+    Only a resolution at the root can cause that. It is then the only resolution, so the error names
+    index 0.
+    """
     is_lines = any(parsed and parsed.syntax == "jsonl" for parsed in texts)
     if is_lines and options.resolutions and not isinstance(outcome.value, list):
         raise ResolutionError(Misfit(0, "value", "JSON Lines is an array. Send an array."))

@@ -40,7 +40,10 @@ def misnamed_members(
 
 
 def _problems(given: Any, also: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Each check relies on those before it, so only the first problem may be taken."""
+    """Yields what is wrong with a rule.
+
+    Each test relies on those before it, so a caller may take only the first problem.
+    """
     if not isinstance(given, dict):
         yield "", f"Got {describe(given)}. Send an object."
     given = {name: item for name, item in given.items() if item is not None or name not in _TYPES}

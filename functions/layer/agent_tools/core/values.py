@@ -151,7 +151,7 @@ def depth(value: MaybeJson) -> int:
 
 
 def holds_unknown(value: Any) -> bool:
-    """An Unknown is the only part of a value that marshal refuses."""
+    """Whether a value holds an Unknown, which is the only part of a value that marshal refuses."""
     try:
         marshal.dumps(value, _MARSHAL_VERSION)
     except ValueError:
@@ -161,7 +161,10 @@ def holds_unknown(value: Any) -> bool:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Values hold no cycles, yet the collector would walk a growing one again and again."""
+    """Pauses the garbage collector.
+
+    JSON values hold no cycles, yet the collector would walk a growing one again and again.
+    """
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -33,7 +33,10 @@ class Reconciled(NamedTuple):
 
 
 def merge_heads(plan: Plan, options: Options, budget: Budget) -> Reconciled:
-    """Raises OutOfEffortError if ancestors or steps take more work than the budget has."""
+    """Merges the heads as the plan says.
+
+    It raises OutOfEffortError if the ancestors or the steps take more work than the budget has.
+    """
     folder = _Folder(options, budget)
     for moment, recipe in plan.ancestors.items():
         folder.ancestors[moment], _ = folder.fold(recipe)
@@ -48,7 +51,8 @@ def merge_heads(plan: Plan, options: Options, budget: Budget) -> Reconciled:
     else:
         base = folder.ancestors[steps[0].shared] if steps else oldest.first.document
         if len(heads) > _FEW_HEADS:
-            # What a head lacks of base is work to merge, but takes no room in a request.
+            # Whatever a head removed from base takes work to merge, but adds nothing to the size of
+            # the request. So it is paid for here.
             weight = _weigh(base)
             budget.effort.spend(sum(max(weight - _weigh(head), 0) for head in heads.values()))
         # A path with an index means nothing to a caller who has never seen the base.
@@ -56,7 +60,8 @@ def merge_heads(plan: Plan, options: Options, budget: Budget) -> Reconciled:
         outcome = merge(base, heads, options, budget)
 
     if not (base_is_given or outcome.conflicts):
-        # A built ancestor or a copy may lack what is true of the real versions, so they judge too.
+        # A fact of the real versions may not hold in a built ancestor, or in the copies of a draft.
+        # So the result is also checked against the real versions.
         outcome.breaches = folder.merge(oldest.first.document, heads).check(Computed(outcome.value))
     return Reconciled(outcome, heads, earlier, base_is_given)
 
@@ -71,7 +76,10 @@ class _Folder:
         self.ancestors: dict[Moment, MaybeJson] = {}
 
     def fold(self, recipe: Recipe, checked: bool = False) -> tuple[MaybeJson, list[Outcome]]:
-        """The versions as one document with an Unknown at each open conflict, and each step."""
+        """Merges a recipe's versions, and returns the document and the outcome of each step.
+
+        The document has an Unknown at each conflict that is still open.
+        """
         document = recipe.first.document
         outcomes: list[Outcome] = []
         for step in recipe.steps:
@@ -112,7 +120,8 @@ class _Folder:
         outcome = merge(base, sides, self._options, self._budget)
         if not mended:  # mending an early step can remove conflicts that later steps had
             outcome.resolutions.check_all_used()
-        # A rule that ran out of effort would have reported the copies as the heads' own.
+        # A rule that ran out of effort leaves a conflict between whole copies of the draft, which
+        # would be reported as if they were the heads' own values. So the call fails instead.
         self._effort.raise_if_exhausted()
 
         last = {*outcome.resolved, *(conflict.path for conflict in outcome.conflicts)}
@@ -149,7 +158,10 @@ class _Folder:
                 step.conflicts.append(conflict)
 
     def merge(self, base: MaybeJson, sides: Sides) -> Outcome:
-        """A request's size bounds one merge, but a history can use a version many times."""
+        """Makes one merge of the history, and pays for the size of its inputs.
+
+        A request's size bounds a single merge, but a history can use one version many times.
+        """
         self._effort.spend(_weigh(base) * len(sides) // 2 + sum(map(_weigh, sides.values())))
         outcome = self._merger.merge(base, sides)
         nodes = [outcome.draft.root.node]

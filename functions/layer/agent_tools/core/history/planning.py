@@ -88,7 +88,7 @@ class History:
         self._heads = sum(bits for bits in self._later if bits.bit_count() == 1)
 
     def heads_over(self, clock: Clock) -> list[Version]:
-        """The heads that hold this clock's edits. Twins count as the first one listed."""
+        """The heads that hold this clock's edits. Of heads with equal clocks, only the first."""
         return [self._distinct[n][0] for n in _numbers(self._covering(clock) & self._heads)]
 
     def plan(self, effort: Effort) -> Plan:
@@ -118,7 +118,8 @@ class History:
             newest = [
                 self._distinct[n] for n in _numbers(within) if self._later[n] & within == 1 << n
             ]
-        # Twins may differ in spelling, so the choice must not depend on how they were listed.
+        # Versions with equal clocks may spell their values differently, so the one that is chosen
+        # must not depend on the order in which they were listed.
         return [by_id(twins)[0] for twins in newest]
 
     def _index_counters(self) -> None:

@@ -87,7 +87,10 @@ class Adviser:
             return None
 
     def offers(self, conflict: Conflict) -> list[Offer]:
-        """The plain structural merge has none, since its conflicts never change."""
+        """The rules that would merge a conflict, each with what it assumes.
+
+        A merge without a preset or rules makes no offers, so that its conflicts keep their form.
+        """
         try:
             rules = [] if self._options.checks_only_warn else list(self._rules_that_merge(conflict))
         except OutOfEffortError:
@@ -122,7 +125,11 @@ class Adviser:
             yield _rule_at(place, "max")
 
     def _merges(self, rule: Rule, conflict: Conflict) -> bool:
-        """Containers that both sides added further in may be left. They get the next offer."""
+        """Whether a trial of `rule` merges the conflict.
+
+        The rule `members` may leave conflicts between containers further in. Those get offers of
+        their own once it has been added.
+        """
         return all(
             rule.kind == "members"
             and found.place is not conflict.place
@@ -187,7 +194,10 @@ class Adviser:
         return keyed if is_same and _disputes(trial) == _disputes(expected) else None
 
     def _is_between_records(self, conflict: Conflict) -> bool:
-        """Whether sibling objects also have at least half of the member names of some side."""
+        """Whether the conflicting objects look like records of a collection.
+
+        They do if other objects beside them have at least half of one side's member names.
+        """
         siblings = conflict.place.siblings
         if siblings is None:
             return False

@@ -97,7 +97,7 @@ class Blame:
                 break
 
     def _breaches(self, side: str, undone: Iterable[Part] = ()) -> _Breaches:
-        """Those of a side's view, in which the side also has its way at the parts in `undone`."""
+        """The breaches in a side's view, if the parts in `undone` also take that side's version."""
         self._effort.spend(self._cost_of_a_view)
         tree = self._draft.tree({part: Taken(side, part.versions[side]) for part in undone})
         return self._checker.breaches(tree, methodcaller("taking", side))
@@ -133,7 +133,7 @@ class Blame:
             self._blamed.setdefault(breach.fact, _Blamed(breach, *found[0], edits))
 
     def _undo(self, links: Iterable[Hashable]) -> list[Part]:
-        """Takes over the edits among the links that no conflict decides yet."""
+        """Blames and returns the edits among `links` that no conflict decides yet."""
         parts = [link for link in links if isinstance(link, Part) and self._is_free(link)]
         self._draft.reopen(parts)
         self._parts |= dict.fromkeys(parts)
@@ -166,7 +166,8 @@ class Blame:
         ]
         if mends(suspects):
             return chain(*fewest([], suspects))
-        # A new order is no edit that could be undone alone.
+        # No edits mend the breach, so its cause may be a reordering, which cannot be undone as an
+        # edit of its own. A whole container is blamed instead.
         whole = next((part for part in target.lineage() if mends([[part]])), self._draft.root)
         return [whole, *(part for edit in whole.edits() for part in self._units.get(edit, ()))]
 
@@ -174,7 +175,10 @@ class Blame:
         return not isinstance(self._draft.node(part), Undecided)
 
     def _conflicts(self, others: Sequence[Conflict], always: set[Hashable]) -> Iterator[Conflict]:
-        """One for each group of breaches that share an edit. `always` are those of every view."""
+        """Yields a conflict for each group of breaches that share an edit.
+
+        `always` holds the facts that are broken in every side's view.
+        """
         links: list[list[Hashable]] = [
             [f, b.breach.path, *b.links] for f, b in self._blamed.items()
         ]
@@ -200,7 +204,10 @@ class Blame:
 
 
 def _names(edit: Part) -> list[Hashable]:
-    """What a reference may have called the value that base has at an edit. None fits any."""
+    """The names by which a reference may have pointed to base's value at an edit.
+
+    The list includes None, which matches a breach that gives no missing name.
+    """
     was: Any = edit.versions[None]
     own = [was] if isinstance(was, str) else [was[member] for member in naming_members(was)]
     return [None, edit.place.key, *own]

@@ -40,7 +40,7 @@ class Conflict(Undecided):
         self.reason = reason
         """Why there is a conflict, if its values alone do not show that."""
         self.is_obstacle = is_obstacle
-        """Whether only a resolution settles it, since a side's win drops edits meant to merge."""
+        """Whether only a resolution may settle it, as `prefer` would drop edits meant to merge."""
         self.check: Check | None = None
         """The check that fails here, if any."""
         self.edits: Sequence[Edit] = ()
@@ -70,7 +70,7 @@ class Conflict(Undecided):
         return self.place.pointer(source) if is_needed else None
 
     def take_over(self, edits: Sequence[Edit], breach: Breach) -> None:
-        """From now on it also decides edits with which a side's version would fail a check."""
+        """Makes this conflict also decide edits that would fail a check if some side won it."""
         self.edits = [*self.edits, *edits]
         if not self.check:
             self.check = breach.check
@@ -78,7 +78,10 @@ class Conflict(Undecided):
 
 
 class ConflictOfEdits(Conflict):
-    """Edits in different places that do not go together. They are in the tree, but it is not."""
+    """A conflict between edits in different places.
+
+    The edits are nodes of the merge's tree, but the conflict itself is not.
+    """
 
     def __init__(
         self, place: Place, shown: Mapping[Source, Part], check: Check, reason: str
@@ -87,7 +90,7 @@ class ConflictOfEdits(Conflict):
         sides = {name: part.versions[name] for name, part in shown.items() if name is not None}
         super().__init__(place, shown[None].versions[None], sides, None, reason, is_obstacle=True)
         self.check = check
-        self.key = None  # even if its place is a stretch, it is none itself
+        self.key = None  # This conflict is never a stretch, even if it lies at one.
         self._shown = shown
 
     @property

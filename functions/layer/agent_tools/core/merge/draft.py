@@ -63,14 +63,17 @@ class Part:
 
     @cached_property
     def is_sealed(self) -> bool:
-        """Whether a rule says that no edit inside it stands alone."""
+        """Whether the rule `atomic` or `append` forbids undoing single edits inside this part."""
         held = {s: value for s, value in self.versions.items() if s and value is not ABSENT}
         rule = self.place.rules.merging_rule(held)
         return bool(rule and rule.kind in ("atomic", "append"))
 
     @cached_property
     def built(self) -> Built | None:
-        """The same decision, child by child. None for a conflict, a scalar or a removal."""
+        """This part's node, split into a node for each child.
+
+        It is None for a conflict, a scalar, a removal or a sealed part.
+        """
         node = self.node
         if self.is_sealed:
             return None
@@ -224,7 +227,10 @@ class Draft:
 
 
 def child_by_child(node: Taken, values: Mapping[Source, Any], effort: Effort) -> Built | None:
-    """The same decision, child by child. None unless every input has a container of one kind."""
+    """Splits a value that was taken whole from one input into a node for each child.
+
+    It returns None unless every input has a container of the same kind.
+    """
     base = values.get(None, ABSENT)
     sides = {name: value for name, value in values.items() if name is not None}
     matched: Matched | None
@@ -253,7 +259,7 @@ def connected(links: Iterable[Iterable[_Item]]) -> dict[_Item, list[_Item]]:
 
 
 def _with_shared_removals(node: Built) -> Built:
-    """The engine leaves out a child that every side removed. Here it gets its place back."""
+    """Adds a node for each child that every side removed, since the engine leaves those out."""
     matched = node.matched
     within = _stretches_by_key(node)
     removed = matched.base.keys() - within.keys() - set(matched.keys)

@@ -67,9 +67,10 @@ class Engine:
         shortcuts: int = SHORTCUTS,
         rule: Rule | None = None,
     ) -> Node:
-        """`rule` takes the place of the one that would act here.
+        """Merges the versions of one value, and returns the decision as a node.
 
-        `shortcuts` is at how many more levels children may be compared whole, to skip equal ones.
+        If `rule` is given, it takes the place of the rule that would act here. `shortcuts` is the
+        number of further levels at which children may be compared whole, to skip equal ones.
         """
         if isinstance(base, Unknown) or not self._is_one_thing(base, sides, place):
             return self._whole(base, sides, place)
@@ -92,7 +93,8 @@ class Engine:
     def _without_rule(self, base: MaybeJson, sides: Sides, place: Place, shortcuts: int) -> Node:
         if not isinstance(base, dict):
             return self._whole(base, sides, place)
-        # The descent ends just below an object that holds none, so it is cheap to compare.
+        # An object that holds no other object is cheap to compare, because without rules the merge
+        # descends no further than its members.
         if dict not in map(type, base.values()) and not place.rules:
             sides = touched_sides(base, sides)
             if len(sides) < 2:
@@ -210,7 +212,8 @@ class Engine:
         return self._conflict(Conflict(place, versions[None], sides, rule))
 
     def _conflict(self, conflict: Conflict) -> Conflict:
-        self.effort.charge(costs.CONFLICT.of())  # it is reported whatever is left
+        # A conflict is reported even if the allowance of work is spent.
+        self.effort.charge(costs.CONFLICT.of())
         self.conflicts.append(conflict)
         return conflict
 
@@ -229,7 +232,7 @@ def _differ_in_removals(members: Matched) -> bool:
 
 
 def _wraps(new: MaybeJson, old: MaybeJson) -> bool:
-    """Whether an object's former self now stands in a new member of it, or in a list there."""
+    """Whether `new` wraps `old`: it holds `old` in a new member, or in a list in a new member."""
     if not (isinstance(new, dict) and isinstance(old, dict)):
         return False
     if new.keys() <= old.keys() or old.items() <= new.items():

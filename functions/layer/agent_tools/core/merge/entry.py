@@ -48,7 +48,11 @@ class Options(NamedTuple):
 
 
 class Outcome:
-    """Creating one runs the engine and looks at moves. It settles nothing, and checks no more."""
+    """The state of one merge: its decisions, its conflicts and how they were settled.
+
+    Creating one runs the engine and looks at moves. It settles no conflict, and runs no other
+    check.
+    """
 
     def __init__(
         self, base: MaybeJson, sides: Sides, options: Options, root: Place, effort: Effort
@@ -122,7 +126,10 @@ class Outcome:
 
 
 def merge(base: MaybeJson, sides: Sides, options: Options, budget: Budget) -> Outcome:
-    """The length of each conflict's path is paid from `budget`, since paths can be very long."""
+    """Merges the sides, checks the result, and settles the conflicts that `options` decides.
+
+    The length of each conflict's path is paid from `budget`, since paths can be very long.
+    """
     resolutions = Resolutions(options.resolutions)
     outcome = Outcome(base, sides, options, _root(options), budget.effort)
     for conflict in outcome.conflicts:
@@ -163,13 +170,15 @@ def _root(options: Options) -> Place:
 
 
 def _settle_by_default(conflict: Conflict, outcome: Outcome) -> bool:
-    """By a rule that chooses a side, or else by `prefer`. Returns whether either did."""
+    """Settles a conflict by a rule such as `max`, or else by `prefer`. Returns whether it did."""
     side = side_chosen_by_rule(conflict)
     if side is None and not conflict.is_obstacle and (side := outcome.options.prefer):
         outcome.preferred.append(conflict)
     if side is None:
         return False
-    if conflict.check:  # neither knows of the check, so neither may undo edits for its sake
+    # A rule or `prefer` chooses without regard to checks, so it must not undo the edits that a
+    # check tied to this conflict.
+    if conflict.check:
         outcome.draft.keep(conflict.edits)
         conflict.edits = ()
     settle(conflict, side)

@@ -1,4 +1,7 @@
-"""Two equal changes usually count once. Under counter and append that would lose one."""
+"""Finding a counter or a log inside a value that the sides changed alike.
+
+Two equal changes usually count once. Under the rules counter and append, that would lose one.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -42,7 +45,11 @@ def _pair_children(
 
 
 def _originals(base: MaybeJson, array: list[Json]) -> Sequence[MaybeJson]:
-    """Once elements have shifted, one that changed may have been any of those that are gone."""
+    """What each element of `array` was in base.
+
+    Once elements have shifted, a changed one may have been any of those that are gone. Its original
+    is then Unknown.
+    """
     if not isinstance(base, list):
         return [base if isinstance(base, Unknown) else ABSENT] * len(array)
     if len(base) == len(array):

@@ -43,7 +43,7 @@ class _Sighting(NamedTuple):
 
     @property
     def inner_path(self) -> Path:
-        """The value of a stretch is a list of its elements, which is no step in the document."""
+        """The path inside the edit. For a stretch, it omits the index into the stretch's list."""
         return self.path[self.edit.place.is_stretch :]
 
     def __str__(self) -> str:
@@ -64,7 +64,10 @@ class Move(NamedTuple):
 
     @property
     def is_disputed(self) -> bool:
-        """Moves within one array are not, since matching has dealt with those."""
+        """Whether the sides disagree on where the value belongs.
+
+        A move within one array is never disputed here, since matching has dealt with it.
+        """
         origin, *targets = self.edits
         stays = origin.place.matched_by and all(each.parent is origin.parent for each in targets)
         return not stays and (len(targets) > 1 or len(self.targets) < len(self.takers))
@@ -108,7 +111,10 @@ def find_moves(draft: Draft, effort: Effort) -> list[Move]:
     census = cache(lambda: _census(draft.root.versions[None], effort))
 
     def is_evident(label: _Label, old: _Sighting, new: _Sighting) -> bool:
-        """Inside larger values that went or came, a tag or a field may be equal by chance."""
+        """Whether two sightings with one label show a move, and not a coincidence.
+
+        Inside larger values that were removed or added, a tag or a field may be equal by chance.
+        """
         is_whole = not (old.inner_path or new.inner_path) or label[0] in FIXED_IDS
         is_a_field = old.path and label[0] is _MEMBER_NAME and isinstance(old.value, str)
         is_alike = _is_alike(label, old.value, new.value)
@@ -131,7 +137,10 @@ def _census(document: MaybeJson, effort: Effort) -> Counter[_Label]:
 
 
 def _sightings(edit: Part, source: Source, effort: Effort) -> dict[_Label, _Sighting]:
-    """By label, what one input has at an edit and inside it. The outermost value gets a label."""
+    """The values that one input has at an edit and inside it, by their labels.
+
+    If several values have one label, the outermost of them keeps it.
+    """
     place, value = edit.place, edit.versions[source]
     labels = [] if place.is_stretch else _labels(0 if place.matched_by else place.token, value)
     if edit.came_or_went and labels and not place.matched_by:
@@ -155,7 +164,11 @@ def _descendants(value: MaybeJson, effort: Effort) -> list[tuple[Path, Any]]:
 
 
 def _labels(step: str | int, value: Any) -> list[_Label]:
-    """Numbers, booleans, nulls, empty values and lines of text have none. Equal ones say little."""
+    """The labels by which a value can be recognised in another place.
+
+    Numbers, booleans, nulls, empty values and lines of text have none, since two of those are often
+    equal by chance.
+    """
     own_id = id_of(value)
     if isinstance(step, str):
         ids: list[_Label] = [own_id] if own_id and own_id[0] in FIXED_IDS else []
@@ -203,7 +216,10 @@ def follow(move: Move, draft: Draft) -> Conflict | None:
 
 
 def tie(moves: Sequence[Move], draft: Draft) -> list[Conflict]:
-    """Lets one conflict decide all the ends of moves that hang together. Returns the disputes."""
+    """Lets one conflict decide every edit in a group of moves that share edits.
+
+    It returns the new conflicts, which are the disputed moves.
+    """
     disputes: list[Conflict] = []
     groups = connected(move.edits for move in moves)
     # The most telling move of a group comes first. An equal value under another name may well be

@@ -42,7 +42,8 @@ def merge_order(base: Iterable[Key], sides: Collection[Iterable[Key]]) -> tuple[
         return changed[0], False
     if appended := _appended(original, changed):
         return original + appended, False
-    # A side that changed no keys still holds what others removed, but has the last word on nothing.
+    # A side that changed no keys still holds those that others removed. Its order comes last, so
+    # that it places only the keys that no other side has placed.
     orders = changed if len(changed) == len(sides) else [*changed, original]
 
     common = set(original).intersection(*changed)
@@ -72,7 +73,7 @@ def keep_sorted(members: Matched) -> None:
 
 
 def sort_between_stretches(keys: Keys, ranks: Mapping[Key, Any]) -> Keys:
-    """Sorts keys by their ranks. A conflict has no rank, so nothing passes it."""
+    """Sorts keys by their ranks. A stretch has no rank, so no key is moved past one."""
     runs = groupby(keys, ranks.__contains__)
     return [
         key
@@ -125,7 +126,10 @@ def _place_others(orders: list[Keys], common: set[Key]) -> dict[Key, Keys]:
 
 
 def _insert(keys: Keys, ahead_of: Mapping[Key, Keys]) -> Keys:
-    """From the end backwards, since an inserted key may have others ahead of it in turn."""
+    """Puts before each key the keys that `ahead_of` lists for it.
+
+    It works from the end backwards, since an inserted key may have others ahead of it in turn.
+    """
     pending = [*ahead_of.get(_START, ()), *keys, *ahead_of.get(_END, ())]
     merged: Keys = []
     while pending:

@@ -7,7 +7,10 @@ from agent_tools.core.merge.tree import Key, Matched, Path, Source, Stretch
 
 
 class Place:
-    """It links to its parent, so that a step costs the same at any depth."""
+    """A position in the documents, with the rules that match there.
+
+    It links to its parent, so that entering a child costs the same at any depth.
+    """
 
     __slots__ = ("is_inside_array", "key", "matched_by", "parent", "rules", "siblings", "token")
 

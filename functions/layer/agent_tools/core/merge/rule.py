@@ -46,7 +46,10 @@ class CannotApplyError(Exception):
 
 
 def as_arrays(base: MaybeJson, sides: Sides) -> tuple[list[Json], dict[str, list[Json]]]:
-    """An absent base is an empty array. The sides are arrays, or the rule would not suit."""
+    """Base and the sides as arrays, with an absent base as an empty one.
+
+    The sides are known to be arrays, since a rule for arrays would not have been chosen otherwise.
+    """
     if base is ABSENT:
         base = []
     if not isinstance(base, list):

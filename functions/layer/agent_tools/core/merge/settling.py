@@ -29,7 +29,7 @@ class Resolution(NamedTuple):
 
     @classmethod
     def taking(cls, path: str, word: str) -> Self:
-        """From a `take`, or a side's name."""
+        """Makes a resolution from the word in a `take`, or from a side's name."""
         match word:
             case "base" | "delete" | "both":
                 return cls(path, take=word)

@@ -179,12 +179,12 @@ def changed_sides(base: MaybeJson, sides: Sides) -> Sides:
 
 
 def touched_sides(base: MaybeJson, sides: Sides) -> Sides:
-    """Those that changed anything, if only the order of members or the spelling of a number."""
+    """The sides that changed anything, if only the order of members or the spelling of a number."""
     return {name: side for name, side in sides.items() if not identical(base, side)}
 
 
 def all_sides(base: MaybeJson, sides: Sides) -> Sides:
-    """For a rule that is as cheap to apply as a comparison would be."""
+    """Every side, changed or not. This suits a rule that costs no more than comparing the sides."""
     return sides
 
 

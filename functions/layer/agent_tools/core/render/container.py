@@ -34,7 +34,7 @@ class Writer:
         new_line: str,
         comments: Comments,
     ) -> None:
-        """`inputs` are the container as base and each side wrote it.
+        """Starts to write a container. `inputs` are that container as base and each side wrote it.
 
         `stays` has every child's key in order, and whether the child is sure to be in the result.
         `brackets` is empty for JSON Lines. `new_line` is the line end, followed by the indentation
@@ -121,7 +121,10 @@ class Writer:
         return self._anchored.get(anchor, [()] * len(self._inputs))
 
     def _merge_at(self, anchor: Anchor, children: PerInput[Child], merge: Merge) -> Text:
-        """The comments at an anchor. A side that lacks the child has no say in new comments."""
+        """Merges the comments at an anchor.
+
+        If base has none there, a side that lacks both the child and comments is left out.
+        """
         if anchor not in self._anchored:
             return ""
         texts = list(map(text_of, self._anchored[anchor]))
@@ -182,5 +185,5 @@ class Writer:
 
 
 def _before_comma(gap: Gap) -> str | None:
-    """The trailing comments before a gap's comma, or None if it has no such choice to make."""
+    """The trailing comments before a gap's comma, or None if it lacks a comma or such comments."""
     return gap.before_comma if gap.comma and gap.trailing else None

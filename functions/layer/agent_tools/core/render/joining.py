@@ -87,7 +87,8 @@ class Joiner(NamedTuple):
                 return trailing + separator
             before = entry.before_comma if trailing.startswith(entry.before_comma) else ""
             if successor and "\n" not in space:
-                # Comments that end a line would belong to this entry, if they began on its line.
+                # If the successor's leading comments began on this entry's line and then ended that
+                # line, they would be read as this entry's own.
                 would_claim = "\n" not in before and any(map(_breaks, _ways(successor.leading)))
                 if would_claim or ends_in_line_comment(trailing):
                     space = self.new_line

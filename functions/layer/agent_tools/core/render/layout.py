@@ -146,7 +146,8 @@ class _Layout:
             body = Choice(*_texts_of(roots))
         else:
             body = self._settled(tree, tree.standing()[0][1], roots)
-        # JSON Lines may be empty, which says nothing about the last line end of one that is not.
+        # An empty text of JSON Lines does not show whether a text with lines should end in a line
+        # end. So an input shapes the text around the result only if both are empty, or neither is.
         edges = [r if r and (r.start == r.end) == (body == "") else None for r in roots]
         before = self._comments.merge([r and r.source.text[: r.start] for r in edges])
         above = self._comments.take_stranded(self._line_end, self._line_end)
@@ -156,7 +157,7 @@ class _Layout:
     def _value(
         self, node: Taken | Built | Computed, spans: PerInput[Span], new_line: Callable[[], str]
     ) -> Text:
-        """`new_line` gives the line end and indentation that start the value's line."""
+        """The text of one value. `new_line` gives the line end and indentation before its line."""
         if not isinstance(node, Computed) and (text := self._of_one_side(node, spans)) is not None:
             return text
         if isinstance(node, Taken):
@@ -187,7 +188,7 @@ class _Layout:
         return changed[0].text() if is_result else None
 
     def _opened(self, node: Taken, spans: PerInput[Span]) -> Built | None:
-        """A value that one side decided, child by child, if other sides changed its text too."""
+        """Splits a value taken from one side into its children, to keep other sides' formatting."""
         if all(spans[1:]) and (self._opens_arrays or (spans[0] and isinstance(node.value, dict))):
             values = {s: span.value for s, span in zip(self._sources, spans, strict=True) if span}
             return child_by_child(node, values, self._outcome.effort)
@@ -237,7 +238,7 @@ class _Layout:
         key. So what nobody touched is copied in one piece.
         """
         kind = list if node.matched.is_array else dict
-        # A move may lead into what is no such container in another input.
+        # An element may have moved into a container that some input lacks, or has as another type.
         scans = [
             _Scan(span, node.matched.version(source))
             if span and isinstance(span.value, kind)

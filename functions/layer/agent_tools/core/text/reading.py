@@ -136,7 +136,8 @@ def _read(text: str, data: bytes, subject: str, max_depth: int, syntax: Syntax) 
             repeats.update(Counter(key for key, _ in pairs) - Counter(set(dict(pairs))))
 
     value = _parse(text, subject, syntax, object_hook=count_members)
-    # Each colon is one member, so a colon too many means that a key was repeated.
+    # Each member has one colon. So if the text has more colons than the value has members, a key
+    # was repeated.
     if structure.count(b":") > members:
         _parse(text, subject, syntax, object_pairs_hook=count_repeats)
     return Parsed(subject, syntax, text, text, value, depth, repeats)

@@ -110,7 +110,10 @@ class Checker:
         return {fact for document in self._inputs.values() for fact in self._errors(document)}
 
     def _errors(self, document: MaybeJson) -> dict[Hashable, tuple[Path, str]]:
-        """By their facts, which leave out indices, since those differ between the inputs."""
+        """A document's errors under the schema, each keyed by its message and its path.
+
+        The key leaves out the path's indices, since those differ between the inputs.
+        """
         if self._validate is None or document is ABSENT or holds_unknown(document):
             return {}
         return {
@@ -119,7 +122,7 @@ class Checker:
         }
 
     def _is_exempt(self, breach: Breach, result: Any) -> bool:
-        """Whether it lies under `unchecked`, or at a number that has a rule of its own."""
+        """Whether a breach lies under `unchecked`, or at a number that has a rule of its own."""
         rules = self._rules
         for step in breach.steps:
             rules = rules_within(rules, result, step)

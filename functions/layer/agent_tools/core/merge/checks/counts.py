@@ -1,4 +1,4 @@
-"""The check `count`: a number that follows a collection still does."""
+"""The check `count`: a number that counts a collection in every input must still count it."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,7 +9,9 @@ from agent_tools.core.values import Number
 
 
 def stale_numbers(scope: Scope) -> Iterator[Breach]:
-    """Each side adds an item and writes the count 2. The numbers agree, but there are three items.
+    """Finds the numbers that no longer agree with a collection.
+
+    Example: each side adds an item and writes the count 2, but the result has three items.
 
     A number is a length if it equals that of a collection nearby in every input. Any other number,
     such as a total or a next id, is stale if the sides changed it alike while they changed a

@@ -18,7 +18,9 @@ _Suspect: TypeAlias = tuple[Scope, Any, Any, int]
 
 
 def dangling_names(root: Scope) -> Iterator[Breach]:
-    """One side deletes the node "db", and the other adds an edge to "db".
+    """Finds the references to a name that the result no longer has.
+
+    Example: one side deletes the node "db", and the other adds an edge to "db".
 
     The suspects are the values that the result has gained and that equal a name which a collection
     has lost. One counts if, in every input, all the values under its member name are in that
@@ -55,7 +57,10 @@ def dangling_names(root: Scope) -> Iterator[Breach]:
 
 
 def dangling_pointers(root: Scope) -> Iterator[Breach]:
-    """One side renames a definition, and the other adds a `$ref` to its old name."""
+    """Finds the pointers like `#/defs/a` that no longer lead to a value.
+
+    Example: one side renames a definition, and the other adds a `$ref` to its old name.
+    """
     (result, *inputs), once = root.versions, Memo()
     for scope, name, value in _gained(root):
         if isinstance(value, str) and value.startswith("#/") and not _resolves(result, value):
@@ -69,7 +74,10 @@ def dangling_pointers(root: Scope) -> Iterator[Breach]:
 
 
 def cycles(scope: Scope) -> Iterator[Breach]:
-    """One side makes task 1 wait for task 2, and the other makes task 2 wait for task 1."""
+    """Finds the cycles of references that no input has.
+
+    Example: one side makes task 1 wait for task 2, and the other makes task 2 wait for task 1.
+    """
     result, base, *sides = scope.tables
     relinked: defaultdict[str | None, list[Any]] = defaultdict(list)
     for record in scope.children if scope.has_names else ():
@@ -81,7 +89,8 @@ def cycles(scope: Scope) -> Iterator[Breach]:
     relinked.pop(scope.named_by or "", None)  # a new record's own id is no reference
     for member, names in relinked.items():
         cycle = _find_cycle(result, member, names, scope) if len(names) > 1 else []
-        # A cycle that base has too is the quick way to see that these are no references.
+        # If base has the same cycle, the check does not apply to this member. Testing that first is
+        # quicker than searching every input for cycles.
         is_old = all(link in _links(base.get(name), member) for name, link in pairwise(cycle))
         if not is_old and all(_is_acyclic(table, member, scope) for table in (base, *sides)):
             name = max(set(names).intersection(cycle) or cycle, key=scope.step)
@@ -108,7 +117,11 @@ def _gained(root: Scope) -> Iterator[tuple[Scope, Any, Any]]:
 
 
 def _around(collection: Scope) -> Iterator[Scope]:
-    """The scopes in which a collection is the only one of its kind: up to an array's element."""
+    """The scopes in which to look for references to a collection, from the inside out.
+
+    They end at the nearest element of an array, since other elements may have such a collection of
+    their own.
+    """
     for scope in collection.lineage():
         yield scope
         if scope.parent and scope.parent.is_array:
@@ -127,7 +140,10 @@ def _values_under(scope: Scope, member: str, depth: int) -> list[set[Any]]:
 
 
 def _links(record: Any, member: str | None) -> list[Any]:
-    """The names under a member, which holds one or a list. Without one, the record is the list."""
+    """The names that a record refers to under `member`, which holds one name or a list of them.
+
+    If `member` is None, the record is itself the list.
+    """
     if member is not None:
         record = record.get(member) if isinstance(record, dict) else None
     elif not isinstance(record, list):
@@ -160,7 +176,10 @@ def _find_cycle(
 
 
 def _resolves(value: Any, pointer: str) -> bool:
-    """Unlike `pointers.resolve`, it reads no token like `id=7`, and works out no advice."""
+    """Whether a pointer leads to a value.
+
+    Unlike `pointers.resolve`, this reads no token like `id=7`, and works out no advice.
+    """
     try:
         for token in pointer.split("/")[1:]:
             step = token.replace("~1", "/").replace("~0", "~")

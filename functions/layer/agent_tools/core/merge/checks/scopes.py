@@ -55,7 +55,10 @@ class Context(NamedTuple):
 
 
 class Scope:
-    """Each list here has the result first, then base, and then the sides."""
+    """One container of the result, beside the same container in every input.
+
+    Each list of versions here has the result first, then base, and then the sides.
+    """
 
     def __init__(
         self,
@@ -103,7 +106,11 @@ class Scope:
             del self.changed[name]
 
     def _name_elements(self) -> list[Any]:
-        """By a naming member, as scalars, as the merge matched them, by index, or by content."""
+        """Gives each element a name by which it can be found in every version of the array.
+
+        The name is the first of these that works: a member that tells the records apart, the scalar
+        itself, the key that the merge matched it by, its index, or its content.
+        """
         for member in naming_members(next((array[0] for array in self.versions if array), None)):
             with suppress(KeyError, TypeError):  # an element has no scalar there
                 names = [list(map(itemgetter(member), array)) for array in self.versions]
@@ -171,7 +178,7 @@ class Scope:
     def breach(
         self, check: Check, steps: Path, hint: str, subject: Hashable = None, **more: Any
     ) -> Breach:
-        """`subject` tells it from other breaches of this check in this scope."""
+        """Makes a breach in this scope. `subject` tells it from others of this check here."""
         return Breach(check, (*self.path, *steps), hint, (check, self.route, subject), **more)
 
 

@@ -15,9 +15,11 @@ _FEWEST_IN_ORDER = 3  # any two values either rise or fall
 
 
 def uneven_rows(scope: Scope) -> Iterator[Breach]:
-    """One side adds a column, and the other adds a row, which then lacks that column.
+    """Finds a table whose rows no longer have one length.
 
-    Rows are as long as each other, and as a header beside them if they were in every input.
+    Example: one side adds a column, and the other adds a row, which then lacks that column.
+
+    The rows must also be as long as a header beside them, if they were in every input.
     """
     for table in (scope, *(child for child in scope.children if not child.is_assembled)):
         if table.has_names or any(set(map(type, each)) - {list} for each in table.versions):
@@ -43,7 +45,10 @@ def uneven_rows(scope: Scope) -> Iterator[Breach]:
 
 
 def unpaired_arrays(scope: Scope) -> Iterator[Breach]:
-    """One side edits the value of the third key. The other changes which key is the third."""
+    """Finds parallel arrays, such as keys and values, whose elements no longer pair up by index.
+
+    Example: one side edits the value of the third key, and the other changes which key is third.
+    """
     by_lengths = defaultdict(list)
     for child in () if scope.is_array else scope.children:
         if child.names is child.versions and child.is_array:  # it holds only scalars
@@ -66,7 +71,10 @@ def unpaired_arrays(scope: Scope) -> Iterator[Breach]:
 
 
 def records_left_out(scope: Scope) -> Iterator[Breach]:
-    """One side gives every record an id, and the other adds a record without one."""
+    """Finds a record that missed a change which one side made to all the records.
+
+    Example: one side gives every record an id, and the other adds a record without one.
+    """
     versions = scope.versions if scope.children else [[], []]
     result, base, *sides = ([each for each in children(v) if type(each) is dict] for v in versions)
     for side in filter(None, sides) if base else ():
@@ -97,7 +105,10 @@ def _left_out(scope: Scope, record: Scope, member: str, is_added: bool) -> Breac
 
 
 def misordered(scope: Scope) -> Iterator[Breach]:
-    """One side swaps two steps, and the other puts a new step between them."""
+    """Finds neighbouring elements whose order in the result goes against the inputs.
+
+    Example: one side swaps two steps, and the other puts a new step between them.
+    """
     rule = (scope.alignment or scope.is_assembled) and scope.rules.rule_for(scope.result)
     if not rule or rule.kind not in ("sequence", "ordered") or rule.unordered:
         return

@@ -22,14 +22,17 @@ _FEWEST_RECORDS = 3  # two records differ by chance too often
 
 
 def repeats_in_a_member(scope: Scope) -> Iterator[Breach]:
-    """One side moves a service to port 82, and the other adds a service on port 82."""
+    """Finds a repeated value under a member that told the records apart in every input.
+
+    Example: one side moves a service to port 82, and the other adds a service on port 82.
+    """
     once = Memo()
     first_seen: dict[Hashable, Path] = {}
     for record in (child for child in scope.children if not child.is_array):
         keys = [(member,) for member, value in record.changed.items() if _can_identify(value)]
         if scope.is_array and not scope.named_by:
-            # A record that has no name of its own often starts with one that is made of several
-            # values: a port and a protocol, or an object.
+            # A record without a naming member is often identified by its first two members, such as
+            # a port and a protocol, or by an object in its first member.
             leading = tuple(islice(record.result, 2))
             keys += [leading, *((m,) for m in leading[:1] if isinstance(record.result[m], dict))]
         for members in filter(None, keys):
@@ -48,9 +51,12 @@ def _tells_apart(scope: Scope, members: tuple[str, ...]) -> bool:
 
 
 def repeats_among_arrays(scope: Scope) -> Iterator[Breach]:
-    """One side allows a tool that the other denies, or each adds a card 5 to a different column.
+    """Finds an id or a string that stands twice in a family of arrays, though no input repeats it.
 
-    A family of arrays is one array alone, the members of an object, or one member of each record.
+    Example: one side allows a tool that the other denies, or each adds a card 5 to another column.
+
+    A family is one array alone, the arrays in one object, or the arrays that sibling records hold
+    under one name.
     """
     families: defaultdict[tuple[int, Any, Any], list[Scope]] = defaultdict(list)
     is_evidence = scope.named_by in (None, *USUAL_IDS) or len(scope.result) > _FEWEST_RECORDS
@@ -93,7 +99,10 @@ def _column(records: Iterable[Any], members: tuple[str, ...]) -> Iterator[Hashab
 
 
 def _count_distinct(values: Iterable[Hashable], scope: Scope) -> int:
-    """How many values there are, or -1 at the first repeat, which for a status comes soon."""
+    """How many values there are, or -1 if one repeats.
+
+    It stops at the first repeat, so a member with few values, such as a status, costs little.
+    """
     seen = set()
     scope.effort.spend(len(scope.result) / 4)
     for value in values:
@@ -104,7 +113,10 @@ def _count_distinct(values: Iterable[Hashable], scope: Scope) -> int:
 
 
 def _can_identify(value: Any) -> bool:
-    """Dates, times, fractions and lines of text are often all different without having to be."""
+    """Whether a value is of a kind that can identify a record.
+
+    Dates, times, fractions and lines of text are not, since they are often all different by chance.
+    """
     if isinstance(value, Number):
         return value.lstrip(b"-").isdigit()
     return isinstance(value, str) and not (value.endswith("\n") or is_date_or_time(value))

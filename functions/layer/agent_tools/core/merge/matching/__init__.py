@@ -129,8 +129,8 @@ def _style_without_ids(rule: Rule, arrays: _Arrays, versions: list[Version]) -> 
         if is_set and no_repeats:
             return Style.SET
     may_be_slots = len(set(map(len, arrays))) == 1 and not rule.unordered
-    # A row is a record if it has strings. Records that repeat, or that have no strings, can only
-    # be known by their slots, as days are.
+    # A row is a record if it has strings. Records that repeat, or that have no strings, can be told
+    # apart only by their slots, like seven records for the days of a week.
     has_strings = any(map(strings_of, base[:1]))
     are_records = types == {dict} or (types == {list} and has_strings)
     if are_records and (not may_be_slots or (no_repeats and has_strings)):

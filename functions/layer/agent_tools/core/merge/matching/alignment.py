@@ -58,7 +58,9 @@ def read_versions(arrays: Sequence[list[Json]], effort: Effort) -> list[Version]
 
 
 def align(base: Version, side: Version, effort: Effort) -> None:
-    """An element whose name stands once in both arrays pairs wherever it is.
+    """Pairs a side's elements with those of base that have the same name, and sets `side.keys`.
+
+    An element whose name stands once in both arrays pairs wherever it is.
 
     Repeated elements pair in order, between those. Beside a moved element they do not pair at all,
     since they may have gone along with it, as the body of a function goes with its first line.
@@ -175,7 +177,10 @@ def _containers(version: Version, indices: Iterable[int]) -> dict[int, Scalars]:
 
 
 def _singled_out(removed: dict[int, Scalars], added: dict[int, Scalars]) -> Pairs:
-    """The pairs that alone hold some scalar, unless another scalar says otherwise."""
+    """Pairs a removed and an added container if no other container holds a scalar that they share.
+
+    A container that this would pair with several others is left unpaired.
+    """
     was, now = _sole_holders(removed), _sole_holders(added)
     pairs = {(was[scalar], now[scalar]) for scalar in was if scalar in now}
     origins, indices = Counter(origin for origin, _ in pairs), Counter(index for _, index in pairs)
@@ -202,7 +207,7 @@ def _scalars_of(element: Json) -> Scalars:
 
 
 def strings_of(element: Json) -> frozenset[Hashable]:
-    """What may say which thing a record or a row is about.
+    """The strings that may identify a record or a row.
 
     For a record these are its ids, its own strings, those of the objects that it holds directly,
     and the names of objects further in. Strings in its arrays are what it holds, not what it is.

@@ -151,7 +151,10 @@ class Diff3:
                     yield hunk(reach, False, len(new) - len(old))
 
     def _slide(self, side: Version, gap: Gap, floor: int, ceiling: int) -> range:
-        """The part of base where a gap could as well be: any `a` of `aaa` may be the one gone."""
+        """Widens a gap over all of base where the same edit could have been made.
+
+        For example, if one `a` of `aaa` is gone, it may be any of the three.
+        """
         start, stop = gap.old.start, gap.old.stop
         if len(gap.old) != len(gap.new):
             base = self._base.contents
@@ -163,7 +166,7 @@ class Diff3:
         return range(start, stop)
 
     def _parts(self, side: Version, gap: Gap) -> list[Gap]:
-        """Slots and records are overwritten or removed one at a time."""
+        """Splits a gap into one for each slot or record, if all were overwritten or all removed."""
         old, new = gap
         is_even = len(new) in (0, len(old)) and all(side.keys[index] is None for index in new)
         if is_even and self._style in (Style.SLOTS, Style.RECORDS):
@@ -177,7 +180,8 @@ class Diff3:
         if self._style is Style.SLOTS:
             return True
         if not self._twins.isdisjoint(side.contents[new.start : new.stop]):
-            return False  # beside another side's insertion of the same, it may be the same edit
+            # Another side added the same content, so a hunk next to this one may be the same edit.
+            return False
         if self._style is Style.LINES:
             # Nothing may be put after a line that has no line end.
             was, now = self._base.elements[old[-1]], side.elements[new[-1]] if new else "\n"
@@ -230,7 +234,7 @@ class Diff3:
         """The elements on which the sides disagree, wherever their hunks are."""
         sides = self._sides.values()
         guesses = set().union(*(side.guesses for side in sides))
-        # Two edits can merge only under a key that is sure.
+        # If an element's pairing is only a guess, different edits of it must not merge.
         edits = {
             (key, content)
             for side in sides
@@ -246,7 +250,8 @@ class Diff3:
             # An element may be in one region that it entered and, if base has it, the one it left.
             disputed.update(key for key in counts if counts[key] > 1 + isinstance(key, int))
         if self._style in (Style.SLOTS, Style.LINES):
-            # A value that seems moved may have been written anew, so no removal may take it.
+            # A value that seems to have moved may really be a new one. So if another side removed
+            # it, that is a conflict.
             moved = set().union(*self._moved.values())
             disputed.update(*(moved.difference(side.keys) for side in sides))
         return disputed
@@ -271,9 +276,10 @@ class Diff3:
         }
 
     def _woven(self, region: _Region) -> Keys | None:
-        """The one order for records that were moved to a place where another side inserts.
+        """The order for a place to which one side moved records, and where another side inserts.
 
-        The inserting side still has each of them before or after that place, and so they stay.
+        Each moved record stays before or after the insertion, as the inserting side has it. The
+        result is None if no such order fits every side.
         """
         if region.old or self._style is not Style.RECORDS:
             return None

@@ -27,7 +27,10 @@ _recorded: ContextVar[list[Sum] | None] = ContextVar("sums", default=None)
 
 @contextmanager
 def recording_sums() -> Iterator[list[Sum]]:
-    """For a caller whose numbers have types, and who must give each total the type of its terms."""
+    """Records each sum that the rule counter makes, with its terms.
+
+    A caller whose numbers have types needs that to give each total the type of its terms.
+    """
     sums: list[Sum] = []
     token = _recorded.set(sums)
     try:
@@ -50,7 +53,8 @@ def _add(base: MaybeJson, sides: Sides) -> Number:
         base = b"0"
     if not isinstance(base, Number):
         raise CannotApplyError(f"base is {describe(base)}, not a number")
-    # Wider than the limit, since large terms may cancel. Any rounding raises.
+    # The precision is wider than the limit on digits, since large terms may cancel. Any rounding
+    # raises an error.
     exact = Context(prec=10 * _MOST_DIGITS, traps=[Inexact, InvalidOperation, Overflow])
     try:
         total = start = exact.create_decimal(base.decode())

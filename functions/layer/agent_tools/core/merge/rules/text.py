@@ -20,7 +20,10 @@ def merge_text(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Com
 
 
 def merge_lines(base: str, sides: Sides, effort: Effort) -> str:
-    """Every line is given a line end, so that the last one is like the others."""
+    """Merges texts by lines, or raises CollisionError with the lines where their edits collide.
+
+    Every line is first given a line end, so that the last one is like the others.
+    """
     texts = [[f"{line}\n" for line in str(text).split("\n")] for text in (base, *sides.values())]
     effort.spend(costs.SEQUENCE.of(sum(map(len, texts))))
     old, *news = versions = [Version(lines, lines) for lines in texts]
