@@ -29,11 +29,9 @@ RULE_PATH: Final       = Cost(0, 8)       # values passed, to see whether a rule
 
 # Matching
 SEQUENCE: Final        = Cost(150, 5)     # elements of base and of one side
-TEXT: Final            = Cost(100, 1)     # lines of base and of one side
 SEARCH: Final          = Cost(12, 1 / 2)  # comparisons, for a common subsequence
 SHORT_SEARCH: Final    = Cost(10_000, 10)  # overwritten slots; what such a search may take
 NUMBERING: Final       = Cost(1, 1 / 25)  # bytes of an element
-INDEX: Final           = Cost(0, 1 / 4)   # leaves that two arrays share
 
 # Moves and checks
 SIGHTING: Final        = Cost(0, 3)       # values in which a moved one is looked for

@@ -73,8 +73,7 @@ class Blame:
                 return []
             breach = seen[0]._replace(steps=(), hint=f"{seen[0].hint} {_NOT_NARROWED}")
             return [FailedCheck(breach, self._draft.reopen([root]), root)]
-        always = set.intersection(*map(set, views.values()))
-        return list(self._conflicts(others, always))
+        return list(self._conflicts(others, set.intersection(*map(set, views.values()))))
 
     def _blame(self, views: dict[str, _Breaches], moves: Sequence[Move]) -> None:
         edits = self._draft.edits
@@ -99,7 +98,7 @@ class Blame:
     def _breaches(self, side: str, undone: Iterable[Part] = ()) -> _Breaches:
         """The breaches in a side's view, if the parts in `undone` also take that side's version."""
         self._effort.spend(self._cost_of_a_view)
-        tree = self._draft.tree({part: Taken(side, part.versions[side]) for part in undone})
+        tree = self._draft.tree((part, Taken(side, part.versions[side])) for part in undone)
         return self._checker.breaches(tree, methodcaller("taking", side))
 
     @cached_property

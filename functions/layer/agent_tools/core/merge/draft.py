@@ -6,7 +6,7 @@ tree: a `Draft` notes which parts have another node, and builds a tree with thos
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any, TypeVar
@@ -50,12 +50,8 @@ class Part:
         self.versions = versions
         self.place = place
         self.parent = parent
-        self.is_checked: bool = not place.rules.has("unchecked") and (
-            parent is None or parent.is_checked
-        )
         self._effort = effort
         self._children: dict[Key, Part] = {}
-        self._keys: dict[Source, list[Key]] = {}
 
     @cached_property
     def came_or_went(self) -> bool:
@@ -126,7 +122,7 @@ class Part:
                 self._effort.raise_if_exhausted()
                 yield from self.child(key).edits()
 
-    def follow(self, path: Path, keys_of: "Callable[[Part], list[Key]]") -> tuple["Part", bool]:
+    def follow(self, path: Path, keys_of: "Callable[[Any], Sequence[Key]]") -> tuple["Part", bool]:
         """The deepest part on a path, and whether the path ends there.
 
         An index counts the elements of one document, whose keys `keys_of` lists.
@@ -140,13 +136,6 @@ class Part:
                 return part, False
             part = part.child(key)
         return part, not part.place.is_stretch
-
-    def keys_in(self, source: Source) -> list[Key]:
-        """The key of each element in one input. An element in a stretch has that as its key."""
-        if source not in self._keys and self.built:
-            within = _stretches_by_key(self.built)
-            self._keys[source] = [within.get(k, k) for k in self.built.matched.version(source)]
-        return self._keys[source]
 
 
 class Edit(Undecided):
@@ -164,6 +153,7 @@ class Draft:
     def __init__(self, root: Part) -> None:
         self.root = root
         self.replaced: dict[Part, Node] = {}
+        self._followed: dict[Part, Mapping[Source, Path]] = {}
 
     @cached_property
     def edits(self) -> list[Part]:
@@ -187,10 +177,8 @@ class Draft:
 
     def decide(self, part: Part, node: Taken, paths: Mapping[Source, Path]) -> None:
         """Settles one end of a followed move. `paths` says where each input has the record."""
-        part.node, part.built = node, None
-        self.replaced[part] = node
-        if siblings := part.place.siblings:
-            siblings.note_move(part.place.key, paths)
+        self.replaced[part] = part.node = node
+        self._followed[part], part.built = paths, None
 
     def reopen(self, parts: Iterable[Part]) -> list[Edit]:
         """Makes these parts undecided, so that they get markers, and a conflict can settle them."""
@@ -204,9 +192,9 @@ class Draft:
             if self.replaced[edit.part] is edit:
                 self.replaced[edit.part] = edit.part.node
 
-    def tree(self, trial: Mapping[Part, Node] | None = None) -> Node:
+    def tree(self, trial: Iterable[tuple[Part, Node]] = ()) -> Node:
         """The tree with every replacement in place, and those of a trial."""
-        nodes = self.replaced | dict(trial or {})
+        nodes = self.replaced | dict(trial)
         on_the_way: defaultdict[Part | None, set[Part]] = defaultdict(set)
         for replaced in nodes:
             for part in replaced.lineage():
@@ -218,9 +206,12 @@ class Draft:
             node = nodes.get(part, part.node)
             if node is not part.node or not on_the_way[part] or not part.built:
                 return node
-            matched = copy(part.built.matched)
+            matched, children = copy(part.built.matched), on_the_way[part]
             matched.holds_moves = True
-            inner = {child.place.key: rebuilt(child) for child in on_the_way[part]}
+            matched.moved = {
+                c.place.key: self._followed[c] for c in children if c in self._followed
+            }
+            inner = {child.place.key: rebuilt(child) for child in children}
             return Built(matched, part.built.decided | inner)
 
         return rebuilt(self.root)
@@ -261,7 +252,8 @@ def connected(links: Iterable[Iterable[_Item]]) -> dict[_Item, list[_Item]]:
 def _with_shared_removals(node: Built) -> Built:
     """Adds a node for each child that every side removed, since the engine leaves those out."""
     matched = node.matched
-    within = _stretches_by_key(node)
+    stretches = (key for key in node.decided if isinstance(key, Stretch))
+    within = {key: stretch for stretch in stretches for key in stretch.keys[None]}
     removed = matched.base.keys() - within.keys() - set(matched.keys)
     if not removed:
         return node
@@ -270,8 +262,3 @@ def _with_shared_removals(node: Built) -> Built:
     matched.keys, _ = merge_order(base, [matched.keys, base])
     removals: dict[Key, Node] = {key: Taken(None, ABSENT) for key in base if key in removed}
     return Built(matched, node.decided | removals)
-
-
-def _stretches_by_key(node: Built) -> dict[Key, Stretch]:
-    stretches = (key for key in node.decided if isinstance(key, Stretch))
-    return {key: each for each in stretches for keys in each.keys.values() for key in keys}

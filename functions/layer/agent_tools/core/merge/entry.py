@@ -62,7 +62,6 @@ class Outcome:
         self.base = base
         self.sides = sides
         self.options = options
-        self.rules = options.rules
         self.effort = effort
         """What is left of the allowance of work, for advice and layout."""
         self.draft = Draft(Part(merged, {None: base, **sides}, root, effort))  # type: ignore[dict-item]
@@ -101,7 +100,7 @@ class Outcome:
         removed = {conflict: move for move in self.moves if (conflict := follow(move, self.draft))}
         self.followed = list(removed.values())
         self.conflicts = [conflict for conflict in self.conflicts if conflict not in removed]
-        self._checked_moves = [m for m in self.moves if all(edit.is_checked for edit in m.edits)]
+        self._checked_moves = [move for move in self.moves if move.is_checked]
         if self.options.checks_only_warn:
             return
         self.conflicts += tie(self._checked_moves, self.draft)

@@ -73,6 +73,10 @@ class Move(NamedTuple):
         return not stays and (len(targets) > 1 or len(self.targets) < len(self.takers))
 
     @property
+    def is_checked(self) -> bool:
+        return not any(at.place.rules.has("unchecked") for e in self.edits for at in e.lineage())
+
+    @property
     def is_rename(self) -> bool:
         return isinstance(self.label[0], Part)
 
@@ -197,7 +201,8 @@ def follow(move: Move, draft: Draft) -> Conflict | None:
     if not isinstance(conflict, Conflict) or move.origin.path or move.label[0] not in USUAL_IDS:
         return None
     arrival = next(iter(move.targets.values()))
-    target, is_exact = arrival.edit.follow(arrival.path, lambda part: part.keys_in(arrival.source))
+    # The record may stand inside something new, all of whose elements are the mover's.
+    target, is_exact = arrival.edit.follow(arrival.path, lambda new: new.built.matched.keys)
     editors = conflict.sides.keys() - move.takers
     went_unchanged = all(identical(conflict.base, target.versions[side]) for side in move.takers)
     is_allowed = all(

@@ -94,11 +94,6 @@ class Matched:
         holder = next(version for version in (self.base, *self.sides.values()) if key in version)
         return self._name_of(holder[key])
 
-    def note_move(self, key: Key, paths: Mapping[Source, Path]) -> None:
-        moved = self.moved if isinstance(self.moved, dict) else {}
-        moved[key] = paths
-        self.moved = moved
-
     def version(self, source: Source) -> Children:
         return self.base if source is None else self.sides.get(source, self.base)
 

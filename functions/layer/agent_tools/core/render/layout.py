@@ -92,7 +92,7 @@ class _Layout:
         self._outcome = outcome
         self._effort = effort
         self._sources: list[Source] = [None, *outcome.sides]
-        kinds = {rule.kind for rule in outcome.rules}
+        kinds = {rule.kind for rule in outcome.options.rules}
         self._counts = any(MERGING[kind].counts for kind in kinds & MERGING.keys())
         """Whether a rule may make something new of a change that the sides made alike."""
         self._opens_arrays = has_comments or not kinds.isdisjoint({"sequence", "ordered"})

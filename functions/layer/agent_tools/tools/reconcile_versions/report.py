@@ -74,7 +74,7 @@ def report_merge(
     outcome = merge.outcome
     notices = [notice for each in (*merge.steps, outcome) for notice in find_notices(each)]
     documents = [version.document for version in versions]
-    notices += unused_rule_notices(outcome.rules, documents, outcome.effort)
+    notices += unused_rule_notices(outcome.options.rules, documents, outcome.effort)
     fields: MergeFields = {"clean": not outcome.conflicts, "merged": None}
     value = value_of(outcome.tree, _standing_if_known)
     if value is not ABSENT and (arguments.include_preview or fields["clean"]):
@@ -99,7 +99,7 @@ def _as_text(plan: Plan, merge: Reconciled, value: Json, call: Call) -> str:
     syntax = plan.heads.first.text.syntax
     if syntax == "jsonl" and not isinstance(value, list):
         raise invalid_argument("/resolutions/0/value", "JSON Lines is an array. Send an array.")
-    rules = [Rule("", "unchecked"), *merge.outcome.rules]
+    rules = [Rule("", "unchecked"), *merge.outcome.options.rules]
     options = Options(rules, whole_sequences=True, finds_more_conflicts=True)
     ancestors: dict[Moment, Parsed] = {}
 

@@ -33,24 +33,18 @@ def stale_numbers(scope: Scope) -> Iterator[Breach]:
             was = [version.get(name) for version in holder.versions[1:]]
             counted = collections.get(tuple(n for n in was if isinstance(n, Number)))
             if counted and number != b"%d" % len(counted.result):
-                size = len(counted.result)
+                size, base, *sides = map(len, counted.versions)
                 held = count(size, "element" if counted.is_array else "member")
                 hint = f"{holder.at(name)} is {describe(number)}, but {counted.at()} has {held}."
-                mends = _sum_of_changes(*map(len, counted.versions[1:])) == size
-                yield holder.breach(
-                    "count", (name,), hint, name, companions=[counted.path], counter_mends=mends
-                )
+                breach = holder.breach("count", (name,), hint, name, [counted.path])
+                yield breach._replace(counter_mends=size - base == sum(sides) - base * len(sides))
             elif not counted and assembled and holder is scope and _changed_alike(number, *was):
                 hint = (
                     f"The sides each made {holder.at(name)} {describe(number)} while they changed "
                     f"{assembled.at()} differently, so that number may count only one change."
                 )
-                yield holder.breach("count", (name,), hint, name, counter_mends=True)
+                yield holder.breach("count", (name,), hint, name)._replace(counter_mends=True)
 
 
 def _changed_alike(number: Number, base: Any, *sides: Any) -> bool:
     return isinstance(base, Number) and number != base and sides.count(number) > 1
-
-
-def _sum_of_changes(base: int, *sides: int) -> int:
-    return base + sum(side - base for side in sides)

@@ -52,22 +52,19 @@ def dangling_names(root: Scope) -> Iterator[Breach]:
                         f"{scope.at(step)} names {clip(write_text(value))}, "
                         f"which {collection.at()} no longer has."
                     )
-                    lost_from = {"companions": [collection.path], "missing": value}
-                    yield scope.breach("reference", (step,), hint, (name, value), **lost_from)
+                    yield scope.breach(
+                        "reference", (step,), hint, (name, value), [collection.path], value
+                    )
 
 
 def dangling_pointers(root: Scope) -> Iterator[Breach]:
-    """Finds the pointers like `#/defs/a` that no longer lead to a value.
-
-    Example: one side renames a definition, and the other adds a `$ref` to its old name.
-    """
-    (result, *inputs), once = root.versions, Memo()
+    """One side renames a definition, and the other adds a `$ref` to its old name."""
+    result, *inputs = root.versions
     for scope, name, value in _gained(root):
         if isinstance(value, str) and value.startswith("#/") and not _resolves(result, value):
-            without = [index for index, each in enumerate(inputs) if not _resolves(each, value)]
-            if len(without) < len(inputs) and not any(
-                value in once(_strings, root, n) for n in without
-            ):
+            # It must lead somewhere in each input that has it here, and there must be one.
+            tables = zip(inputs, scope.tables[1:], strict=True)
+            if {_resolves(each, value) for each, at in tables if at.get(name) == value} == {True}:
                 step = scope.step(name)
                 hint = f"{scope.at(step)} points to {quote(value)}, which no longer exists."
                 yield scope.breach("reference", (step,), hint, (name, value))
@@ -187,8 +184,3 @@ def _resolves(value: Any, pointer: str) -> bool:
     except (LookupError, TypeError, ValueError):
         return False
     return True
-
-
-def _strings(root: Scope, input_index: int) -> set[str]:
-    document = root.versions[1 + input_index]
-    return {value for level in levels(document) for value in level if isinstance(value, str)}

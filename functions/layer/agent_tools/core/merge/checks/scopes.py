@@ -176,10 +176,10 @@ class Scope:
         return name_path((*self.path, *steps))
 
     def breach(
-        self, check: Check, steps: Path, hint: str, subject: Hashable = None, **more: Any
+        self, check: Check, steps: Path, hint: str, subject: Hashable = None, *more: Any
     ) -> Breach:
-        """Makes a breach in this scope. `subject` tells it from others of this check here."""
-        return Breach(check, (*self.path, *steps), hint, (check, self.route, subject), **more)
+        """`subject` tells it from others of this check and scope. `more` are its last fields."""
+        return Breach(check, (*self.path, *steps), hint, (check, self.route, subject), *more)
 
 
 def name_path(path: Path) -> str:

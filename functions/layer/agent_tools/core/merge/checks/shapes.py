@@ -41,7 +41,7 @@ def uneven_rows(scope: Scope) -> Iterator[Breach]:
                 f"{'has' if model else 'have'} {width}."
             )
             rows = [each.path for each in (*table.children, *filter(None, [model]))]
-            yield table.breach("shape", (odd,), hint, companions=rows)
+            yield table.breach("shape", (odd,), hint, None, rows)
 
 
 def unpaired_arrays(scope: Scope) -> Iterator[Breach]:
@@ -101,7 +101,7 @@ def _left_out(scope: Scope, record: Scope, member: str, is_added: bool) -> Breac
     # A format's version number often stands beside the records, and changes with their shape.
     beside = scope.parent.changed.items() if scope.parent else ()
     numbers = [(*scope.path[:-1], name) for name, value in beside if isinstance(value, Number)]
-    return scope.breach("shape", record.path[-1:], hint, member, companions=numbers)
+    return scope.breach("shape", record.path[-1:], hint, member, numbers)
 
 
 def misordered(scope: Scope) -> Iterator[Breach]:
