@@ -39,7 +39,9 @@ def billable(emulator):
         ("sns", "list_topics", "Topics", "TopicArn"),
     ]
     return {
-        kind: {each[name] for each in getattr(emulator.client(service), operation)()[kind]}
+        kind: set(
+            emulator.client(service).get_paginator(operation).paginate().search(f"{kind}[].{name}")
+        )
         for service, operation, kind, name in listings
     }
 
@@ -107,7 +109,7 @@ def test_a_second_stack_has_its_own_keys_and_without_retain_leaves_nothing(
         "alarm_email": "alarms@example.test",
     }
     second = emulator.deploy(settings)
-    assert all(names > before[kind] for kind, names in billable(emulator).items())
+    assert [kind for kind, names in billable(emulator).items() if not names > before[kind]] == []
     assert send("POST", f"{second.url}/mcp", key).status_code == 403
 
     emulator.make("destroy", settings, "--force")
