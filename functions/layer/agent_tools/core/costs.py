@@ -21,6 +21,7 @@ LONGEST_SEARCH: Final = 1_500_000
 
 # fmt: off
 # Merging                                   What `size` counts
+BUILT: Final           = Cost(20, 0)      # its memory, which leaves less for the checks
 CONFLICT: Final        = Cost(30, 0)
 TRIAL_OF_ADVICE: Final = Cost(20, 0)
 EQUAL_ARRAYS: Final    = Cost(60, 0)
@@ -36,7 +37,7 @@ NUMBERING: Final       = Cost(1, 1 / 25)  # bytes of an element
 # Moves and checks
 SIGHTING: Final        = Cost(0, 3)       # values in which a moved one is looked for
 PART: Final            = Cost(45, 1)      # inputs, for each part that is opened, and its memory
-SCOPE: Final           = Cost(20, 1)      # inputs, for each container that is checked
+SCOPE: Final           = Cost(50, 1)      # inputs, for each container that is checked
 SUSPECT: Final         = Cost(4, 0)       # a value that may be a dangling reference
 BREACH: Final          = Cost(150, 20)    # steps of its path
 VIEW: Final            = Cost(150, 1 / 80)  # bytes of all inputs, for each trial result

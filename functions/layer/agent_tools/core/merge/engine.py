@@ -127,6 +127,7 @@ class Engine:
             return self._whole(base, sides, place, rule, error)
 
     def _children(self, matched: Matched, place: Place, shortcuts: int, rule: Rule | None) -> Node:
+        self.effort.charge(costs.BUILT.of())
         if matched.disputed:
             self.disputed_orders.append(place)
         compare_whole = shortcuts > 0 and len(matched.base) >= _WIDE

@@ -212,7 +212,7 @@ def value_of(
     children: dict[Key, Any] = dict(
         zip(matched.keys, map(matched.base.get, matched.keys), strict=True)
     )
-    runs = {}
+    runs: dict[Key, list[tuple[Key, Any]]] = {}
     for key, child in node.decided.items():
         if isinstance(child, Undecided) and child.stretch:
             runs[key] = [(at, element.value) for at, element in standing(child)]
@@ -226,6 +226,6 @@ def value_of(
     if runs:
         pairs = [pair for key, value in pairs for pair in runs.get(key, [(key, value)])]
     array = [value for _, value in pairs]
-    if alignments is not None:
+    if alignments is not None and matched.base:
         alignments[id(array)] = matched, [key for key, _ in pairs]
     return array

@@ -58,7 +58,10 @@ def dangling_names(root: Scope) -> Iterator[Breach]:
 
 
 def dangling_pointers(root: Scope) -> Iterator[Breach]:
-    """One side renames a definition, and the other adds a `$ref` to its old name."""
+    """Finds the pointers like `#/defs/a` that no longer lead to a value.
+
+    Example: one side renames a definition, and the other adds a `$ref` to its old name.
+    """
     result, *inputs = root.versions
     for scope, name, value in _gained(root):
         if isinstance(value, str) and value.startswith("#/") and not _resolves(result, value):

@@ -178,7 +178,10 @@ class Scope:
     def breach(
         self, check: Check, steps: Path, hint: str, subject: Hashable = None, *more: Any
     ) -> Breach:
-        """`subject` tells it from others of this check and scope. `more` are its last fields."""
+        """Makes a breach in this scope.
+
+        `subject` tells it from other breaches of this check here, and `more` are its last fields.
+        """
         return Breach(check, (*self.path, *steps), hint, (check, self.route, subject), *more)
 
 
