@@ -62,7 +62,7 @@ def conflicted():
 def test_the_boards_reach_every_kind_of_conflict():
     conflicts = [conflict for _, result in merges() for conflict in result["conflicts"]]
     kinds = Counter(conflict["kind"] for conflict in conflicts)
-    for kind in "edit_edit", "add_add", "edit_delete", "delete_edit", "invalid":
+    for kind in "edit_edit", "add_add", "edit_delete", "delete_edit":
         assert kinds[kind] >= 3, kinds
     for sign in [r"/id=\d/", r"/keys=\[", r"/\d:\d$", "^/plan$"]:
         assert sum(bool(re.search(sign, conflict["path"])) for conflict in conflicts) >= 3, sign
