@@ -24,14 +24,17 @@ LONGEST_SEARCH: Final = 1_500_000
 BUILT: Final           = Cost(20, 0)      # its memory, which leaves less for the checks
 CONFLICT: Final        = Cost(30, 0)
 TRIAL_OF_ADVICE: Final = Cost(20, 0)
+NEW_OBJECT: Final      = Cost(40, 0)
 EQUAL_ARRAYS: Final    = Cost(60, 0)
 LOOKUPS: Final         = Cost(0, 1)       # keys looked up or copied
 RULE_PATH: Final       = Cost(0, 8)       # values passed, to see whether a rule matches any
 
 # Matching
-SEQUENCE: Final        = Cost(150, 5)     # elements of base and of one side
+SEQUENCE: Final        = Cost(150, 5)     # elements of all versions
+TEXT: Final            = Cost(100, 1)     # lines of all versions
 SEARCH: Final          = Cost(12, 1 / 2)  # comparisons, for a common subsequence
-SHORT_SEARCH: Final    = Cost(10_000, 10)  # overwritten slots; what such a search may take
+SHORT_SEARCH: Final    = Cost(10_000, 10)  # elements; what a search among them may take
+HUNKS: Final           = Cost(0, 20)      # hunks, for each two sides
 NUMBERING: Final       = Cost(1, 1 / 25)  # bytes of an element
 
 # Moves and checks

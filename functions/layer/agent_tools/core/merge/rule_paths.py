@@ -20,9 +20,9 @@ from agent_tools.core.merge.rules.keyed import children_by_token, differ_in_keys
 from agent_tools.core.merge.tree import Sides
 from agent_tools.core.values import ABSENT, MaybeJson
 
-# Wildcards can make every place of a document a state of its own. This is about a second's work.
-_MOST_POSITIONS = 2_500_000
-_POSITIONS_FOR_A_STATE = 20
+# Wildcards can make every place of a document a state of its own. This bounds their memory.
+_MOST_POSITIONS = 500_000
+_POSITIONS_FOR_A_STATE = 5
 _TANGLED = "Their paths take too much work to match. Send fewer, or with fewer wildcards."
 
 

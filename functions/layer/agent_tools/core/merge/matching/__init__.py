@@ -91,7 +91,7 @@ def match_sequence(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) ->
         for new in news:
             pair_edited(old, new, news, kept, anywhere=style in (Style.IDS, Style.RECORDS))
 
-    keys = Diff3(old, dict(zip(sides, news, strict=True)), style, rule).merge()
+    keys = Diff3(old, dict(zip(sides, news, strict=True)), style, rule).merge(effort)
     if style in BY_NAME or rule.unordered or rule.kind == "ordered":
         keys = _in_order_of_names(keys, versions, style, rule)
     before, *after = (dict(zip(each.keys, each.elements, strict=True)) for each in versions)
@@ -109,7 +109,7 @@ def match_ordered(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> 
     )
     for new in news:
         align(old, new, effort)
-    keys = Diff3(old, dict(zip(sides, news, strict=True)), Style.RECORDS, rule).merge()
+    keys = Diff3(old, dict(zip(sides, news, strict=True)), Style.RECORDS, rule).merge(effort)
     if members.disputed or any(isinstance(key, Stretch) for key in keys):
         raise OrderCollisionError("the order of its members matters, and the sides' edits collide")
     return members

@@ -19,6 +19,8 @@ from enum import Enum
 from itertools import chain, combinations
 from typing import NamedTuple
 
+from agent_tools.core import costs
+from agent_tools.core.limits import Effort
 from agent_tools.core.merge.matching.alignment import Version, places_of_unique
 from agent_tools.core.merge.order import Keys
 from agent_tools.core.merge.rule import Rule
@@ -83,12 +85,14 @@ class Diff3:
         )
         """The contents that several sides added."""
 
-    def merge(self) -> Keys:
+    def merge(self, effort: Effort) -> Keys:
         """Gives the sides' new elements their keys, and returns the order of the result.
 
         The order includes the keys that a side removed, and has a `Stretch` for each conflict.
         """
-        regions = list(self._regions(sorted(chain(*map(self._hunks, self._sides)))))
+        hunks = sorted(chain(*map(self._hunks, self._sides)))
+        effort.spend(costs.HUNKS.of(len(hunks) * len(self._sides) // 2))
+        regions = list(self._regions(hunks))
         order = self._interleave(regions, set())
         misordered = self._misordered(order)
         return self._interleave(regions, misordered) if misordered else order

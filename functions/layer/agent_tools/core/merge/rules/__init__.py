@@ -13,6 +13,7 @@ from collections.abc import Callable
 from types import UnionType
 from typing import Final, NamedTuple
 
+from agent_tools.core import costs
 from agent_tools.core.limits import Effort
 from agent_tools.core.merge.matching import match_ordered, match_sequence
 from agent_tools.core.merge.order import keep_sorted, match_members
@@ -47,7 +48,10 @@ class Merging(NamedTuple):
 
 def _unite(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Matched:
     """The rule members: objects that several sides added merge too, and sorted keys stay sorted."""
-    matched = match_members({} if base is ABSENT else base, sides)
+    if base is ABSENT:  # objects that are new to any depth would take too much memory
+        effort.spend(costs.NEW_OBJECT.of())
+        base = {}
+    matched = match_members(base, sides)
     if matched is None:
         raise CollisionError
     keep_sorted(matched)

@@ -25,11 +25,13 @@ def merge_lines(base: str, sides: Sides, effort: Effort) -> str:
     Every line is first given a line end, so that the last one is like the others.
     """
     texts = [[f"{line}\n" for line in str(text).split("\n")] for text in (base, *sides.values())]
-    effort.spend(costs.SEQUENCE.of(sum(map(len, texts))))
+    effort.spend(costs.TEXT.of(sum(map(len, texts))))
     old, *news = versions = [Version(lines, lines) for lines in texts]
     for new in news:
         align(old, new, effort)
-    keys = Diff3(old, dict(zip(sides, news, strict=True)), Style.LINES, Rule("", "text")).merge()
+    keys = Diff3(old, dict(zip(sides, news, strict=True)), Style.LINES, Rule("", "text")).merge(
+        effort
+    )
     if places := [_name_lines(key.indices[None]) for key in keys if isinstance(key, Stretch)]:
         more = " and elsewhere" if len(places) > _MOST_PLACES_NAMED else ""
         named = ", ".join(places[:_MOST_PLACES_NAMED])
