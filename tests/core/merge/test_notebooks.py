@@ -121,3 +121,12 @@ def test_atomic_with_keys_acts_only_if_the_sides_differ_there(kind, is_clean):
     rules = [{"path": "", "merge": "atomic", "keys": ["/kind"]}]
     result = agent_tools.merge_json(*versions, {"kind": "a", "x": 0, "y": 1}, rules=rules)
     assert result["clean"] == is_clean
+
+
+def test_cells_whose_types_differ_by_chance_need_not_go_on_differing():
+    def notebook(*kinds):
+        return {"cells": [{"id": name, "cell_type": kind} for name, kind in kinds]}
+
+    base, raw = [("b", "markdown"), ("c", "code")], [("a", "raw"), ("d", "raw")]
+    versions = notebook(*base), notebook(raw[0], *base), notebook(*base, raw[1])
+    assert agent_tools.merge_json(*versions, preset="notebook")["clean"]

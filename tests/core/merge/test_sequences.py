@@ -98,6 +98,12 @@ CONFLICTS = {
         *(named(*names, member="to") for names in ("ab", "ba", "axb")),
         {"": "invalid"},
     ),
+    "an insertion beside a record that may have moved, or been replaced": (
+        [{"to": "a", "n": 0}, {"to": "b", "n": 0}],
+        [{"to": "b", "n": 0}, {"to": "c", "n": 0}],
+        [{"to": "a", "n": 0}, {"to": "a", "n": 1}, {"to": "b", "n": 0}],
+        {"/0:2": "edit_edit"},
+    ),
     "one record without an id, inserted in two places": (
         named(*"ab", member="to"),
         named(*"xab", member="to"),

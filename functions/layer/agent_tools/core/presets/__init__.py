@@ -3,21 +3,12 @@
 import json
 import os
 from functools import cache
-from typing import Final, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.rule_reading import read_rule
 
 Preset: TypeAlias = Literal["generic", "log", "notebook", "npm", "package"]
-
-FILES_OF: Final[dict[Preset, str]] = {
-    "generic": "*",
-    "log": "*",
-    "package": "package.json",
-    "notebook": "*.ipynb",
-    "npm": "package.json",
-}
-"""The names of the files that each is for. Git hands the driver files of every kind."""
 
 
 @cache

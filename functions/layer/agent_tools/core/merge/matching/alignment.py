@@ -35,7 +35,7 @@ class Version:
         self.keys: Keys = list(range(len(elements)))
         """Each element's index in base. A new element has None, until diff3 gives it a key."""
         self.guesses: set[int] = set()
-        """The keys of the edited records that may as well be other records."""
+        """The keys of the records that may as well be other records, or may not have moved."""
 
 
 def read_versions(arrays: Sequence[list[Json]], effort: Effort) -> list[Version]:
@@ -134,6 +134,7 @@ def pair_edited(
     added = _containers(side, (index for index, key in enumerate(side.keys) if key is None))
     if not (removed and added):
         return
+    anchors = find_anchors(side.keys)
     held = [set(other.contents) for other in sides] if anywhere else []
     pairs = set()
 
@@ -163,8 +164,9 @@ def pair_edited(
             del removed[origin], added[index]
             if not strings_of(base.elements[origin]) <= strings_of(side.elements[index]):
                 side.guesses.add(origin)
-    moved = pairs.difference(find_anchors(side.keys))
-    side.guesses.update(origin for origin, index in moved if not is_named(origin, index))
+    # A pair can also make an untouched neighbour seem moved, which is then as much of a guess.
+    moved = pairs.union(anchors).difference(find_anchors(side.keys))
+    side.guesses.update(pair[0] for pair in moved if pair not in pairs or not is_named(*pair))
 
 
 def are_distinct(versions: Sequence[Names]) -> bool:

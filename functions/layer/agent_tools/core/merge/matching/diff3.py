@@ -16,7 +16,7 @@ into the gaps at its ends, unless it plainly changes only its own lines, records
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from enum import Enum
-from itertools import chain, combinations
+from itertools import chain, combinations, pairwise
 from typing import NamedTuple
 
 from agent_tools.core import costs
@@ -79,6 +79,7 @@ class Diff3:
         """Whether different insertions in one place all stay."""
         self._moved: dict[str, set[int]] = {}
         """The keys that each side took to another place."""
+        self._guesses = set().union(*(side.guesses for side in sides.values()))
         self._twins = _in_several(
             {content for content, key in zip(side.contents, side.keys, strict=True) if key is None}
             for side in sides.values()
@@ -237,13 +238,12 @@ class Diff3:
     def _disputed(self, counts: Counter[Key]) -> set[Key]:
         """The elements on which the sides disagree, wherever their hunks are."""
         sides = self._sides.values()
-        guesses = set().union(*(side.guesses for side in sides))
         # If an element's pairing is only a guess, different edits of it must not merge.
         edits = {
             (key, content)
             for side in sides
             for key, content in zip(side.keys, side.contents, strict=True)
-            if key in guesses and content != self._base.contents[key]
+            if key in self._guesses and content != self._base.contents[key]
         }
         disputed = _in_several([key] for key, _ in edits)
         if self._style is Style.IDS:  # different new records cannot have one id
@@ -261,23 +261,31 @@ class Diff3:
         return disputed
 
     def _misordered(self, order: Keys) -> set[Key]:
-        """The elements whose moves, by different sides, do not add up to one order.
+        """The elements whose moves do not add up to one order with the other sides' edits.
 
-        Two of them must have changed places in the result exactly if they did on some side.
+        Two that different sides moved must have changed places in the result exactly if they did on
+        some side. And a move that is only a guess must not take away the place of an insertion.
         """
         moves = {frozenset(moved) for moved in self._moved.values() if moved}
-        if self._keeps_all or len(moves) < 2:
+        if self._keeps_all or not moves:
             return set()
         result, *sides = map(places_of_unique, (order, *(s.keys for s in self._sides.values())))
-        moved = set(chain(*moves)).intersection(result, *sides)
+        kept = set(result).intersection(*sides)
+        moved = kept.intersection(chain(*moves)) if len(moves) > 1 else set()
         if len(moved) > _MOST_MOVES_TO_COMBINE:
             return moved
-        return {
-            key
+        turned = (
+            (a, b)
             for a, b in combinations(sorted(moved), 2)
             if (result[b] < result[a]) != any(side[b] < side[a] for side in sides)
-            for key in (a, b)
-        }
+        )
+        parted = (
+            (a, b)
+            for side in sides
+            for a, b in pairwise(filter(kept.__contains__, side))
+            if side[b] > side[a] + 1 and result[b] < result[a] and {a, b} & self._guesses
+        )
+        return set(chain(*turned, *parted))
 
     def _woven(self, region: _Region) -> Keys | None:
         """The order for a place to which one side moved records, and where another side inserts.
