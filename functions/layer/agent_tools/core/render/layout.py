@@ -237,6 +237,7 @@ class _Layout:
         Neighbours that are written alike in every input count as one child, under the first one's
         key. So what nobody touched is copied in one piece.
         """
+        self._effort.spend(costs.LAYOUT.of(len(node.matched.keys) * len(spans) // 3))
         kind = list if node.matched.is_array else dict
         # An element may have moved into a container that some input lacks, or has as another type.
         scans = [
@@ -248,7 +249,8 @@ class _Layout:
         nodes = dict(node.children())
         lengths = _run_lengths(nodes, [scan.links() if scan else {} for scan in scans])
         nodes = {key: child for key, child in nodes.items() if lengths.get(key, 1)}
-        self._effort.spend(costs.LAYOUT.of(len(nodes) * len(scans) // 3))
+        if self._comments.exist:  # A child with comments takes longer, unless it is in a run.
+            self._effort.spend(costs.LAYOUT.each * len(nodes))
         inputs = [scan.container(scan.runs(lengths)) if scan else Container({}) for scan in scans]
         return inputs, nodes
 
