@@ -6,10 +6,12 @@ from itertools import product
 import pytest
 
 import agent_tools
+from agent_tools.core.render.markers import Markers, with_markers
+from agent_tools.core.render.pieces import Choice
 from tests.core.merge import records
-from tests.core.render import commented
+from tests.core.render import commented, commented_documents
 from tests.support.exact import dump, load_with_comments
-from tests.support.hunks import HUNK, every_way_to_settle, hunks, pretty
+from tests.support.hunks import HUNK, every_way_to_settle, hunks, keeping, pretty
 
 AUTO = [{"path": "/**", "merge": "sequence"}, {"path": "/**", "merge": "members"}]
 NAME = re.compile(r'"n\d+"')
@@ -43,12 +45,13 @@ def keeps_a_deleted_member_for_its_comment(texts, marked):
     return any(f'"{owner}"' in deleted and f'"{owner}"' in texts[0] for owner in owners)
 
 
-def check_hunks(texts, marked):
+def check_hunks(texts, marked, may_be_split=False):
+    """A mix of the parts of a split conflict is valid, but is no value that the tool offers."""
     ways, allowed = every_way_to_settle(marked), settled_values(texts)
     values = [load_with_comments(text) for text in ways]
     if not keeps_a_deleted_member_for_its_comment(texts, marked):
         assert (values[0], values[-1]) == (allowed[0], allowed[-1]), texts
-        assert all(value in allowed for value in values), texts
+        assert may_be_split or all(value in allowed for value in values), texts
     everywhere = set.intersection(*(set(NAME.findall(dump(value))) for value in allowed))
     for text in ways:
         keys = NAME.findall(text)
@@ -71,7 +74,7 @@ def test_keeping_either_side_of_each_hunk_is_valid_and_loses_nothing_else(
         status, marked, _ = drive(*texts)
         counts.append(len(hunks(marked)))
         assert status == min(counts[-1], 1)
-        check_hunks(texts, marked)
+        check_hunks(texts, marked, may_be_split=(generate, style) == (record_texts, "merge"))
     assert sum(counts) >= 8
     assert generate is record_texts or max(counts) > 1
 
@@ -123,13 +126,43 @@ def test_any_mix_of_deletes_and_edits_side_by_side_settles_to_valid_json(
         check_hunks(texts, drive(*texts)[1])
 
 
-@pytest.mark.parametrize(("length", "expected"), [(90, 1), (110, 2)])
-def test_a_long_conflict_is_split_where_the_sides_agree(drive, length, expected):
-    shared = list(range(length))
-    texts = [pretty({"a": value}) for value in (0, ["l", *shared, "l"], ["r", *shared, "r"])]
-    marked = drive(*texts)[1]
+@pytest.mark.parametrize(("length", "expected"), [(4, 1), (5, 2)])
+def test_a_long_conflict_is_split_where_the_sides_agree(length, expected):
+    texts = [pretty({"a": [end, *range(length), end]}) for end in "blr"]
+    marked = with_markers(Choice(*texts), "\n", Markers())
     ways = every_way_to_settle(marked)
     assert (len(hunks(marked)), ways[0], ways[-1]) == (expected, texts[1], texts[2])
+
+
+def test_two_insertions_stay_whole_however_alike_they_are(drive):
+    ours, theirs = ([0, [end, *range(20), end], 1] for end in "lr")
+    assert len(hunks(drive([0, 1], ours, theirs)[1])) == 1
+
+
+def test_a_conflict_in_which_a_line_moved_stays_whole():
+    texts = [pretty([first, *range(20), last, 0]) for first, last in ("ab", "cd", "dc")]
+    assert len(hunks(with_markers(Choice(*texts), "\n", Markers()))) == 1
+
+
+def test_any_mix_of_a_split_conflicts_parts_is_valid():
+    """The texts have no indentation, so only their brackets tell two lines' depths apart."""
+    split = 0
+    for seed in range(1_000):
+        generator = commented_documents.Generator(seed)
+        root = generator.document()
+        texts = []
+        for _ in range(3):
+            texts.append(commented_documents.tidy(root, "").replace("\n", "\n" * (1 + seed % 2)))
+            generator.edit(root)
+            generator.edit(root)
+        marked = with_markers(Choice(*texts), "\n", Markers())
+        count = len(hunks(marked))
+        split += count > 1
+        for _ in range(8 if count > 1 else 0):
+            load_with_comments(
+                keeping(marked, generator.random.choices(["ours", "theirs"], k=count))
+            )
+    assert split > 50
 
 
 def test_a_side_that_empties_a_container_leaves_no_blank_line_in_it(drive):

@@ -1,6 +1,7 @@
 """Git's conflict markers, around the lines that each choice in a text touches."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple, TypeAlias
@@ -9,13 +10,12 @@ from agent_tools.core import costs
 from agent_tools.core.limits import Effort
 from agent_tools.core.render.pieces import Text, as_string, flatten
 from agent_tools.core.subsequence import Gap, find_gaps
+from agent_tools.core.text.tokens import STRING, without_comments
 
 ConflictStyle: TypeAlias = Literal["merge", "diff3", "zdiff3"]
 
-_LONGEST_WHOLE_HUNK = 100
-"""A conflict of up to this many lines has one pair of markers, so that one choice settles it."""
-_MOST_SHARED_LINES = 2
-"""A longer conflict is split wherever ours and theirs share more than this many lines."""
+_LONGEST_WHOLE_HUNK = 6
+"""A conflict over more of base's lines than this is split at the lines that the sides share."""
 
 
 class Markers(NamedTuple):
@@ -62,9 +62,10 @@ def _marked(texts: Sequence[str], line_end: str, markers: Markers) -> Iterator[s
     # As in git, diff3 shows the same stretch of all three, and the other styles only what differs.
     start, end = _common_ends(versions if markers.style == "diff3" else [ours, theirs])
     base_start, base_end = _common_ends(versions)
+    base = base[base_start : len(base) - base_end]
     hunks = [Gap(range(start, len(ours) - end), range(start, len(theirs) - end))]
-    if markers.style == "merge" and len(hunks[0].old) > _LONGEST_WHOLE_HUNK:
-        hunks = _split(ours, theirs)
+    if markers.style == "merge" and len(base) > _LONGEST_WHOLE_HUNK:
+        hunks = _split(ours, theirs) or hunks
     position = 0
     for our, their in hunks:
         yield from ours[position : our.start]
@@ -72,7 +73,7 @@ def _marked(texts: Sequence[str], line_end: str, markers: Markers) -> Iterator[s
         yield from ours[our.start : our.stop]
         if markers.style != "merge":
             yield f"{'|' * markers.size} {markers.base}{line_end}"
-            yield from base[base_start : len(base) - base_end]
+            yield from base
         yield f"{'=' * markers.size}{line_end}"
         yield from theirs[their.start : their.stop]
         yield f"{'>' * markers.size} {markers.theirs}{line_end}"
@@ -81,15 +82,34 @@ def _marked(texts: Sequence[str], line_end: str, markers: Markers) -> Iterator[s
 
 
 def _split(ours: list[str], theirs: list[str]) -> list[Gap]:
-    """The stretches of lines that differ. Those that are close together are one."""
-    hunks: list[Gap] = []
-    for our, their in find_gaps(ours, theirs, Effort(costs.LONGEST_SEARCH)):
-        if hunks and our.start - hunks[-1].old.stop <= _MOST_SHARED_LINES:
-            old, new = hunks.pop()
-            hunks.append(Gap(range(old.start, our.stop), range(new.start, their.stop)))
-        else:
-            hunks.append(Gap(our, their))
-    return hunks
+    """The stretches of lines that differ, or nothing if a line has moved from one to another.
+
+    Keeping different sides of those two stretches would repeat the line, or lose it. Only a line
+    that each side has just once is known to have moved.
+    """
+    hunks = find_gaps(_in_context(ours), _in_context(theirs), Effort(costs.LONGEST_SEARCH))
+    moved = {ours[n] for hunk in hunks for n in hunk.old}
+    moved &= {theirs[n] for hunk in hunks for n in hunk.new}
+    times = Counter(ours + theirs)
+    return [] if any(times[line] == 2 for line in moved) else hunks
+
+
+def _in_context(lines: list[str]) -> list[tuple[str, str, str]]:
+    """Each line, with the brackets that are open before it.
+
+    Only lines that agree in both count as shared, so the text stays valid even if a different side
+    is kept above such a line than below it. A line without code does not show whether a comma is
+    due, so it is also known by the code before it.
+    """
+    found = []
+    unmatched = last_code = ""
+    for line in lines:
+        code = without_comments(line).strip()
+        found.append((unmatched, "" if code else last_code[-1:], line))
+        for delimiter in re.findall(rf"{STRING}|([][{{}}]|/\*|\*/)", code):
+            unmatched = re.sub(r"(\[\]|\{\}|/\*\*/)$", "", unmatched + delimiter)
+        last_code = code or last_code
+    return found
 
 
 def _lines(text: str, line_end: str) -> list[str]:
