@@ -186,4 +186,5 @@ def test_a_warning_stands_beside_the_result_and_in_the_verdict(page, visit):
 def test_the_page_has_words_for_every_warning(page, visit):
     visit("merge_json")
     words = json.loads(page.locator("#example").get_attribute("data-words"))
-    assert {*words["warnings"], *words["wholeWarnings"]} == set(get_args(WarningCode))
+    codes = set(get_args(WarningCode)) - {"outlined"}  # Only a file tool gives that one.
+    assert {*words["warnings"], *words["wholeWarnings"]} == codes

@@ -82,9 +82,4 @@ export class Call {
   part(node) {
     return node && this.jsonText ? parse(node.value) : node;
   }
-
-  /** JSON text as it must stand in the arguments. */
-  encode(text) {
-    return this.jsonText ? JSON.stringify(text) : text;
-  }
 }

@@ -10,13 +10,16 @@ const CONTEXT_LINES = 4;
 export function markedText(text, others) {
   const words = wordsOf(text);
   const differing = new Set(others.flatMap((other) => unmatched(words, wordsOf(other))));
-  const pieces = [];
-  let shown = 0;
-  for (const { start, end } of runsOf(words, differing)) {
-    pieces.push(folded(text.slice(shown, start)), element("mark.differs", text.slice(start, end)));
-    shown = end;
-  }
-  const rest = text.slice(shown);
+  // Neighbouring words that differ share one mark.
+  const differs = (index) => differing.has(words[index]);
+  const firsts = words.filter((_, index) => differs(index) && !differs(index - 1));
+  const lasts = words.filter((_, index) => differs(index) && !differs(index + 1));
+  const ends = [0, ...lasts.map((word) => word.start + word.text.length)];
+  const pieces = firsts.map(({ start }, index) => [
+    folded(text.slice(ends[index], start)),
+    element("mark.differs", text.slice(start, ends[index + 1])),
+  ]);
+  const rest = text.slice(ends.at(-1));
   return valueBox(pieces, others.length ? folded(rest) : rest);
 }
 
@@ -28,17 +31,6 @@ function wordsOf(text) {
       ? [...token[0].matchAll(PIECE_OF_STRING)].map((piece) => word(piece, token.index))
       : word(token, 0),
   );
-}
-
-/** The start and end of each run of neighbouring words that differ. */
-function runsOf(words, differing) {
-  const runs = [];
-  words.forEach((word, index) => {
-    if (!differing.has(word)) return;
-    if (!differing.has(words[index - 1])) runs.push({ start: word.start });
-    runs.at(-1).end = word.start + word.text.length;
-  });
-  return runs;
 }
 
 /** The words of a that are outside a longest common subsequence with b, by Myers's algorithm. */

@@ -150,10 +150,11 @@ export class Work {
   /** The body to send, with these choices. */
   request(choices) {
     const { call } = this;
+    // A typed value is JSON text. It travels as a string only if the documents do.
     const resolution = ({ path, pick, value }) =>
-      pick
-        ? JSON.stringify({ path, ...pick })
-        : `{"path":${JSON.stringify(path)},"value":${call.encode(value)}}`;
+      pick || call.jsonText
+        ? JSON.stringify({ path, value, ...pick })
+        : `{"path":${JSON.stringify(path)},"value":${value}}`;
     const rules = this.rulesInForce.map(({ rule }) => JSON.stringify(rule));
     let body = append(append(this.text, "rules", rules), "resolutions", choices.map(resolution));
     // The tool reads a patch as strict JSON, whatever the syntax of the document.
