@@ -100,7 +100,7 @@ def test_reconcile_shows_its_clocks(page, visit):
             {"document": {"scripts": 1}, "pointers": ["/script"]},
             'mean "scripts"',
         ),
-        ("resolve_json_pointers", {"document": {"a/b": 1}, "pointers": ["/a/b"]}, 'write "a~1b"'),
+        ("resolve_json_pointers", {"document": {"a/b": 1}, "pointers": ["/a/b"]}, 'mean "a~1b"'),
         (
             "apply_json_patch",
             {"document": [0, 1], "patch": [{"op": "test", "path": "", "value": [0, 2]}]},
