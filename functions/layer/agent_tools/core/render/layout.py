@@ -165,9 +165,7 @@ class _Layout:
         if isinstance(node, Built):
             return self._container(node, spans, new_line())
         text, texts = self._whole(node, spans), _texts_of(spans)
-        if not (self._comments.exist and missing_comments(texts, text)):
-            return text
-        if isinstance(node, Taken) and self._comments.mark:
+        if self._comments.mark and isinstance(node, Taken) and missing_comments(texts, text):
             self._comments.collide(texts, text)
             return Choice(*texts)
         self._comments.strand(texts, text)

@@ -62,6 +62,8 @@ def patched_text(document: Parsed, patched: Patched, budget: Budget) -> LaidOut:
 class _Style(NamedTuple):
     """How to write a new value."""
 
+    budget: Budget
+    """What pays for the whitespace that a patch adds, and for the containers that it opens."""
     step: str | None = None
     """One level of indentation. With None, a value is written on one line."""
     colon: str = ": "
@@ -79,7 +81,8 @@ class _Style(NamedTuple):
         # Whoever leaves out the space after a colon leaves it out after a comma, and vice versa.
         example = seen.get("colon") or seen.get("comma") or self.colon
         space = " " if example.endswith(" ") else ""
-        return self._replace(**{"colon": f":{space}", "comma": f",{space}", **seen})
+        colon, comma = seen.get("colon", f":{space}"), seen.get("comma", f",{space}")
+        return _Style(self.budget, self.step, colon, comma, seen.get("padding", self.padding))
 
     def like(self, model: Span | None, starts_line: bool) -> "_Style":
         """This style, for a value that is to look like `model`.
@@ -91,13 +94,13 @@ class _Style(NamedTuple):
             return self.spaced_like(model).like(None, is_spread and not model.is_lines)
         return self if starts_line else self._replace(step=None)
 
-    def write(self, value: Json, new_line: str, budget: Budget) -> str:
+    def write(self, value: Json, new_line: str) -> str:
         """The text of a value. `new_line` would start a line as deep as the value's first."""
         if not (value and isinstance(value, dict | list)):
             return write_text(value)
         inner = new_line + (self.step or "")
-        budget.spend(0 if self.step is None else len(inner) * (len(value) + 1))
-        parts = [self.write(child, inner, budget) for child in children(value)]
+        self.budget.spend(0 if self.step is None else len(inner) * (len(value) + 1))
+        parts = [self.write(child, inner) for child in children(value)]
         start, end, padding = "[", "]", ""
         if isinstance(value, dict):
             start, end, padding = "{", "}", self.padding
@@ -114,6 +117,7 @@ class _Item:
     child: Child
     new_line: str
     """The line end and indentation that the item's text is written for, even after a move."""
+    style: _Style
     position: int = 0
     """The item's number among the written children. A new item has that of the one it precedes."""
     opened: "_Opened | None" = None
@@ -128,7 +132,19 @@ class _Item:
     def set_value(self, text: str) -> None:
         self.child, self.opened = self.child._replace(span=span_of(text)), None
 
-    def take_over(self, old: "_Item", budget: Budget) -> None:
+    def write(self, value: Json, model: Span | None) -> None:
+        """Gives the item a new value, which is written like `model`."""
+        self.set_value(self.style.like(model, self.starts_line()).write(value, self.new_line))
+
+    def open(self) -> "_Opened":
+        """Opens the item's container. Its step of indentation becomes that of the item's style."""
+        if self.opened is None:
+            self.style.budget.layout.spend(costs.EDITED.of())
+            self.opened = _Opened(self)
+            self.style = self.opened.style
+        return self.opened
+
+    def take_over(self, old: "_Item") -> None:
         """Takes the value and comments of an item that has left its place."""
         before, label, span, after = old.child
         # The key changes, so any comments between the old key and the value go above.
@@ -136,7 +152,7 @@ class _Item:
             comments=before.leading + _on_lines(label, old.new_line)
         )
         self.child = Child(before, self.child.label, span, after)
-        self.shift = Shift(old.new_line, self.new_line, budget)
+        self.shift = Shift(old.new_line, self.new_line, self.style.budget)
         self.new_line, self.opened, old.has_moved = old.new_line, old.opened, True
 
 
@@ -147,20 +163,19 @@ class _Opened:
     the container. Of a repeated key the last one counts, and the others stay until it is removed.
     """
 
-    def __init__(self, holder: _Item, style: _Style) -> None:
-        self.span, self.new_line = holder.child.span, holder.new_line
+    def __init__(self, holder: _Item) -> None:
+        self.span, self.new_line, self.style = holder.child.span, holder.new_line, holder.style
         self.contents = contents = Contents(self.span)
-        self._may_spread = holder.starts_line() and style.step is not None
+        self._may_spread = holder.starts_line() and self.style.step is not None
         self._separator = cache(self._separator_like)
         self.gone: list[_Item] = []
         """The items that have left, since some of their comments may stay."""
         if contents.count:
             # A heading at the top stays there, whatever comes or goes below it.
-            self.gone.append(_Item(contents.child(0), "", position=-1, has_moved=True))
+            self.gone.append(_Item(contents.child(0), "", self.style, -1, has_moved=True))
             if inner := new_line_in(contents.gap(0)):
                 step = inner.lstrip("\r\n").removeprefix(self.new_line.lstrip("\r\n"))
-                style = style._replace(step=step)
-        self.style = style
+                self.style = self.style._replace(step=step)
         self._slots: Any = list(range(contents.count))
         """The children in order, each as a number or an item: a list, or a dict by key."""
         self._repeats: defaultdict[Key, list[int]] = defaultdict(list)
@@ -182,25 +197,28 @@ class _Opened:
             del self._slots[slot]
         return self.gone[-1]
 
-    def put(self, key: Key, budget: Budget) -> _Item:
+    def put(self, key: Key) -> _Item:
         """Makes a new item, which still needs a value. It ousts any member of this name."""
         is_taken = key in self._slots if isinstance(key, str) else key < len(self._slots)
         position = self.find(key).position if is_taken else self.contents.count
         before = self._separator(position)
-        budget.spend(len(before.comma + before.space))
-        label = (
-            write_text(key) + self.style.spaced_like(self.span).colon
-            if isinstance(key, str)
-            else ""
-        )
-        item = _Item(
-            Child(before, label, self.span, Gap()), new_line_in(before, self.new_line), position
-        )
+        self.style.budget.spend(len(before.comma + before.space))
+        child = Child(before, "", self.span, Gap())
+        item = _Item(child, new_line_in(before, self.new_line), self.style, position)
         if isinstance(key, str):
+            item.child = child._replace(
+                label=write_text(key) + self.style.spaced_like(self.span).colon
+            )
             self.gone += [self.find(key)] if is_taken else []
             self._slots[key] = item
         else:
             self._slots.insert(key, item)
+        return item
+
+    def add(self, key: Key, value: Json) -> _Item:
+        """Adds a value, which is written like the child before it."""
+        item, contents = self.put(key), self.contents
+        item.write(value, contents.value(max(item.position - 1, 0)) if contents.count else None)
         return item
 
     def runs(self) -> Iterator[_Item]:
@@ -218,7 +236,7 @@ class _Opened:
         if number == 0:  # The first child needs a separator, should another come before it.
             before = self._separator(0)._replace(comments=child.before.leading)
             child = child._replace(before=before)
-        return _Item(child, new_line, number)
+        return _Item(child, new_line, self.style, number)
 
     def _separator_like(self, position: int) -> Gap:
         """The comma and whitespace to put before a new child, which are like its neighbour's."""
@@ -243,10 +261,8 @@ class _Editor:
         self.comments = Comments(root.source.has_comments, False, budget.layout)
         self._line_end = "\r\n" if "\r\n" in document.text else "\n"
         start = Gap(space=self._line_end + ("" if root.is_lines else self._before))
-        self._root = _Item(Child(start, "", root, Gap()), new_line_in(start))
-        self._style = _Style().spaced_like(root)
-        if _has_children(root):  # The root's style outlasts it, should it be replaced.
-            self._style = self._open(self._root, self._style).style
+        style = _Style(budget).spaced_like(root)
+        self._root = _Item(Child(start, "", root, Gap()), new_line_in(start), style)
 
     def apply(self, edits: list[Edit]) -> None:
         """Makes the edits. An element that leaves an array and comes back takes its comments along.
@@ -264,18 +280,21 @@ class _Editor:
             if op == "remove" or is_swap:
                 removed[went].append(self._parent(path).take(path[-1]))
             if is_swap or (op == "add" and path and edit.old is ABSENT):
-                item = self._add(path, edit.value)
+                item = self._parent(path).add(path[-1], edit.value)
                 added.append((came, item, item.child))
             elif op in ("add", "replace"):
-                self._replace(path, edit.value)
+                item = self._find(path)
+                if _has_children(item.child.span):
+                    item.open()  # The new value is to have the old one's step of indentation.
+                item.write(edit.value, item.child.span)
             elif op == "move" and path:
                 old = self._parent(edit.source).take(edit.source[-1])
-                self._parent(path).put(path[-1], self._budget).take_over(old, self._budget)
+                self._parent(path).put(path[-1]).take_over(old)
             elif op in ("move", "copy"):
                 self._copy(edit.source, path)
         for came, item, as_added in added:
             if removed[came] and item.child is as_added and not (item.opened or item.has_moved):
-                item.take_over(removed[came].pop(0), self._budget)
+                item.take_over(removed[came].pop(0))
 
     def _tags(self, edit: Edit) -> tuple[Hashable, Hashable]:
         """Tags for the value that an edit took away, and for the one that it brought.
@@ -298,24 +317,6 @@ class _Editor:
             return self._before + (text and text + self._line_end)
         return text and self._before + text + self._after
 
-    def _add(self, path: Keys, value: Json) -> _Item:
-        parent = self._parent(path)
-        item = parent.put(path[-1], self._budget)
-        neighbour = (
-            parent.contents.value(max(item.position - 1, 0)) if parent.contents.count else None
-        )
-        style = parent.style.like(neighbour, item.starts_line())
-        item.set_value(style.write(value, item.new_line, self._budget))
-        return item
-
-    def _replace(self, path: Keys, value: Json) -> None:
-        item = self._find(path)
-        style = self._parent(path).style if path else self._style
-        if _has_children(item.child.span):
-            style = self._open(item, style).style
-        style = style.like(item.child.span, item.starts_line())
-        item.set_value(style.write(value, item.new_line, self._budget))
-
     def _copy(self, source: Keys, path: Keys) -> None:
         """A copy has the comments inside the value, but not those around it."""
         original = self._find(source)
@@ -323,24 +324,18 @@ class _Editor:
         self._budget.spend(len(text))
         if original.child.span.is_lines:
             lines = filter(None, (line.strip(" \t\r") for line in text.split("\n")))
-            text = f"[{self._style.comma.join(lines)}]"
-        item = self._parent(path).put(path[-1], self._budget) if path else self._root
+            text = f"[{original.style.comma.join(lines)}]"
+        item = self._parent(path).put(path[-1]) if path else self._root
         item.set_value(Shift(original.new_line, item.new_line, self._budget).text(text))
 
     def _find(self, path: Keys) -> _Item:
-        return self._parent(path).find(path[-1]) if path else self._root
+        item = self._root
+        for key in path:
+            item = item.open().find(key)
+        return item
 
     def _parent(self, path: Keys) -> _Opened:
-        parent = self._open(self._root, self._style)
-        for key in path[:-1]:
-            parent = self._open(parent.find(key), parent.style)
-        return parent
-
-    def _open(self, item: _Item, style: _Style) -> _Opened:
-        if item.opened is None:
-            self._budget.layout.spend(costs.EDITED.of())
-            item.opened = _Opened(item, style)
-        return item.opened
+        return self._find(path[:-1]).open()
 
     def _value_text(self, item: _Item) -> str:
         if (opened := item.opened) is None:
