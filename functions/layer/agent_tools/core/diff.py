@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from typing import Final, Literal, NamedTuple, TypeAlias, cast
+from typing import Any, Final, Literal, NamedTuple, TypeAlias
 
 from agent_tools.core import costs
 from agent_tools.core.errors import invalid_argument
@@ -48,12 +48,7 @@ class Change(NamedTuple):
     source: Tokens = ()
 
 
-class _Move(NamedTuple):
-    source: str
-    before: str
-
-
-_Steps: TypeAlias = Iterator[tuple[str, MaybeJson, MaybeJson] | _Move]
+_Steps: TypeAlias = Iterator[tuple[str, MaybeJson, MaybeJson] | Change]
 """The steps in a container, in order. A step is a move, or a child's token and its two values."""
 
 
@@ -119,18 +114,24 @@ class _Differ:
             return []
         lacks_ids = False
         if isinstance(old, dict) and isinstance(new, dict):
-            steps = _by_name(old, new)
+            steps: _Steps = ((key, old.get(key, ABSENT), new.get(key, ABSENT)) for key in old | new)
         elif isinstance(old, list) and isinstance(new, list) and self._looks_inside(old, new):
             ids = usual_ids([old, new]) if self._options.by_id else None
             lacks_ids = self._options.by_id and not ids and dict in map(type, old)
-            steps = self._element_steps(old, new, ids)
+            if ids:
+                steps = _by_id(old, new, ids, tokens, self._options.ignore_order)
+            elif len(old) == len(new) == 1:
+                steps = iter([("0", old[0], new[0])])
+            elif self._options.ignore_order and len(old) * len(new) > 1:
+                steps = self._in_any_order(old, new)
+            else:
+                steps = self._in_order(old, new)
         else:
             return [] if equal(old, new) else [Change("replace", tokens, old, new)]
         changes: list[Change] = []
         for step in steps:
-            if isinstance(step, _Move):
-                source = (*tokens, step.source)
-                changes.append(Change("move", (*tokens, step.before), source=source))
+            if isinstance(step, Change):
+                changes.append(step)
             else:
                 token, before, after = step
                 changes += self.changes(before, after, (*tokens, token), shortcuts - 1)
@@ -152,15 +153,6 @@ class _Differ:
         if self._effort.left > 0:
             return True
         return self._options.ignore_order and self._hash(old) == self._hash(new)
-
-    def _element_steps(self, old: list[Json], new: list[Json], ids: Ids | None) -> _Steps:
-        if ids:
-            return _by_id(old, new, ids, self._options.ignore_order)
-        if len(old) == len(new) == 1:
-            return iter([("0", old[0], new[0])])
-        if self._options.ignore_order and len(old) * len(new) > 1:
-            return self._in_any_order(old, new)
-        return self._in_order(old, new)
 
     def _in_order(self, old: list[Json], new: list[Json]) -> _Steps:
         """The steps that turn one array into another, where the order counts.
@@ -238,23 +230,15 @@ def _outside(array: list[Json], gaps: list[range]) -> list[Json]:
     return kept + array[start:]
 
 
-def _by_name(old: dict[str, Json], new: dict[str, Json]) -> _Steps:
-    for key, before in old.items():
-        yield key, before, new.get(key, ABSENT)
-    for key, after in new.items():
-        if key not in old:
-            yield key, ABSENT, after
-
-
-def _by_id(old: list[Json], new: list[Json], ids: Ids, ignore_order: bool) -> _Steps:
+def _by_id(old: list[Json], new: list[Json], ids: Ids, at: Tokens, ignore_order: bool) -> _Steps:
     """The steps that turn one array into another, with the elements named by their ids.
 
     Removals and edits come first. Then each new or moved element is put before the next element
     that does not move.
     """
 
-    def token(element: Json) -> str:
-        return write_id_token(ids.member, cast("dict[str, Json]", element)[ids.member])
+    def token(element: Any) -> str:
+        return write_id_token(ids.member, element[ids.member])
 
     old_ids, new_ids = ids.values
     successors = dict(zip(new_ids, new, strict=True))
@@ -271,5 +255,8 @@ def _by_id(old: list[Json], new: list[Json], ids: Ids, ignore_order: bool) -> _S
         if start < stop:
             before = token(new[stop]) if stop < len(new) else "-"
             for element, origin in zip(new[start:stop], origins[start:stop], strict=True):
-                yield (before, ABSENT, element) if origin is None else _Move(token(element), before)
+                if origin is None:
+                    yield before, ABSENT, element
+                else:
+                    yield Change("move", (*at, before), source=(*at, token(element)))
         start = stop + 1

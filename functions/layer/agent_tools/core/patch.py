@@ -1,9 +1,10 @@
 """Applying a JSON Patch (RFC 6902), all or nothing."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal, NamedTuple, TypeAlias, cast
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from agent_tools.core.diff import PLAIN, diff
 from agent_tools.core.ids import read_id_token
@@ -16,7 +17,6 @@ from agent_tools.core.pointers import (
     PointerError,
     locate,
     name_place,
-    slots,
     split,
     value_at,
 )
@@ -72,7 +72,7 @@ class Patched(NamedTuple):
 class PatchError(Exception):
     code: PatchCode
     message: str
-    operation_index: int
+    operation_index: int = 0
 
 
 def apply_patch(
@@ -80,14 +80,14 @@ def apply_patch(
 ) -> Patched:
     """Applies a patch. The given document is left as it is, and copies are paid from `budget`."""
     editor = _Editor(document, budget, create_parents)
-    edits = editor.edits
+    edits: list[Edit] = []
     for operation in operations:
         try:
             edits.append(editor.apply(operation))
-        except PointerError as error:
+        except (PointerError, PatchError) as error:
             has_shifted = any(edit.op in ("remove", "move") for edit in edits)
             note = _SHIFTED if has_shifted and error.code == "index_out_of_range" else ""
-            raise editor.failure(error.code, error.message + note) from None
+            raise PatchError(error.code, error.message + note, len(edits)) from None
     _check_depth(editor.document)
     return Patched(editor.document, edits, editor.originals)
 
@@ -97,37 +97,17 @@ def _check_depth(value: Json) -> None:
         raise too_deep(_BUILT)
 
 
-def _in_new_parents(value: Json, tokens: list[str]) -> Json:
-    if len(tokens) > MAX_DEPTH:
-        raise too_deep(_BUILT)
-    for token in reversed(tokens):
-        value = [value] if token == "-" else {token: value}
-    return value
-
-
-def _can_make_parents(tokens: list[str]) -> bool:
-    """Whether the missing parents of these tokens can be made.
-
-    A token of digits or with "=" could need an array or an object, so its parent is not guessed.
-    """
-    return "-" not in tokens[:-1] and not any("=" in t or t.isdecimal() for t in tokens)
-
-
 class _Editor:
     """Applies operations. It copies a container when it first changes it, and shares the rest."""
 
     def __init__(self, document: Json, budget: Budget, create_parents: bool) -> None:
         self.document = document
-        self.edits: list[Edit] = []
         self.originals: dict[int, Json] = {}
         self._budget = budget
         self._create_parents = create_parents
         self._ids = IdIndex(budget.effort)
         self._owned: dict[int, Json] = {}  # by id; holding each keeps its id from being reused
         self._canonical = cache(canonical_number)  # one huge number may be tested many times
-
-    def failure(self, code: PatchCode, message: str) -> PatchError:
-        return PatchError(code, message, operation_index=len(self.edits))
 
     def apply(self, operation: Operation) -> Edit:
         path = split(operation.path)
@@ -166,28 +146,28 @@ class _Editor:
             if error.code != "missing_key" or not self._create_parents:
                 raise
             cut = (error.token_index or 0) + 1
-            outermost, inside = path[:cut], path[cut:]
-            if not _can_make_parents(inside):
+            inside = path[cut:]
+            # Digits or a "=" could need an array or an object, so there no parent is guessed.
+            if "-" in inside[:-1] or any("=" in token or token.isdecimal() for token in inside):
                 error.message += f". Add it first: {_NO_PARENTS}"
                 raise
-            return self._locate(outermost, adding=True), _in_new_parents(value, inside)
+        if len(inside) > MAX_DEPTH:
+            raise too_deep(_BUILT)
+        for token in reversed(inside):
+            value = [value] if token == "-" else {token: value}
+        return self._locate(path[:cut], adding=True), value
 
     def _move(self, source: list[str], path: list[str]) -> Edit:
         taken = self._locate(source)
-        if self._leads_through(path, taken):
-            if len(path) == len(taken):
-                return Edit("test", taken, [])
-            raise self.failure("invalid_move", f"{name_place(source)} cannot move into itself")
+        # One pointer may use an index and the other an id, so their keys are compared.
+        with suppress(PointerError):
+            if self._locate(path[: len(taken)], adding=True) == taken:
+                if len(path) == len(taken):
+                    return Edit("test", taken, [])
+                raise PatchError("invalid_move", f"{name_place(source)} cannot move into itself")
         value = self._remove(taken)
         keys = self._locate(path, adding=True)
         return Edit("move", keys, taken, value, self._add(keys, value))
-
-    def _leads_through(self, path: list[str], place: Keys) -> bool:
-        """Whether `path` is at or inside `place`. One may use an index and the other an id."""
-        try:
-            return self._locate(path[: len(place)], adding=True) == place
-        except PointerError:
-            return False
 
     def _expect(self, path: list[str], keys: Keys, wanted: Json, is_removal: bool = False) -> None:
         found = value_at(self.document, keys)
@@ -195,13 +175,13 @@ class _Editor:
             _check_depth(found)
             message = _explain_mismatch(path, found, wanted, self._budget.diffing)
             advice = _advise_removal(path, found, wanted) if is_removal else ""
-            raise self.failure("test_failed", message + advice)
+            raise PatchError("test_failed", message + advice)
 
     def _add(self, keys: Keys, value: Json) -> MaybeJson:
         """Adds a value. Like `_set` and `_remove`, it returns any value that it displaced."""
         if not keys or not isinstance(index := keys[-1], int):
             return self._set(keys, value)
-        array = cast("list[Json]", self._open(keys[:-1]))
+        array = self._open(keys[:-1])
         array.insert(index, value)
         for column in self._ids.columns(array):
             column.insert(index, value)
@@ -211,15 +191,15 @@ class _Editor:
         if not keys:
             old, self.document = self.document, value
             return old
-        parent, key = slots(self._open(keys[:-1])), keys[-1]
-        overwritten = parent[key] if isinstance(key, int) else parent.get(key, ABSENT)
+        parent, key = self._open(keys[:-1]), keys[-1]
+        overwritten: MaybeJson = parent[key] if isinstance(key, int) else parent.get(key, ABSENT)
         parent[key] = value
         self._update_ids(keys if isinstance(key, int) else keys[:-1])
         return overwritten
 
     def _remove(self, keys: Keys) -> Json:
         parent, key = self._open(keys[:-1]), keys[-1]
-        old = slots(parent).pop(key)
+        old: Json = parent.pop(key)
         if isinstance(key, int):
             for column in self._ids.columns(parent):
                 column.remove(key)
@@ -232,14 +212,15 @@ class _Editor:
         if changed and isinstance(index := changed[-1], int):
             array = value_at(self.document, changed[:-1])
             for column in self._ids.columns(array):
-                column.update(index, slots(array)[index])
+                column.update(index, array[index])
 
-    def _open(self, keys: Keys) -> Json:
+    def _open(self, keys: Keys) -> Any:
         """Returns the container at these keys, after making it safe to change."""
-        container = self.document = self._own(self.document)
+        self.document = self._own(self.document)
+        container: Any = self.document
         for key in keys:
-            slots(container)[key] = self._own(slots(container)[key])
-            container = slots(container)[key]
+            container[key] = self._own(container[key])
+            container = container[key]
         return container
 
     def _own(self, value: Json) -> Json:

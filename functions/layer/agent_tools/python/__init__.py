@@ -104,7 +104,7 @@ def reconcile_versions(versions: Objects, **options: Unpack[ReconcileOptions]) -
     return cast(ReconcileResult, _call(RECONCILE, versions=versions, **options))
 
 
-def _call(tool: Tool[Any], /, parse_float: ParseFloat | None = None, **arguments: object) -> Any:
+def _call(tool: Tool, /, parse_float: ParseFloat | None = None, **arguments: object) -> Any:
     """The tool sees the values that it would read from a request, and its result comes as text."""
     # An argument that is a list may be a tuple. In a document, a tuple is no list.
     for name, field in tool.arguments.model_fields.items():

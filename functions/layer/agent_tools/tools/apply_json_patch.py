@@ -22,7 +22,7 @@ from agent_tools.tools.shared.arguments import (
     JsonText,
 )
 from agent_tools.tools.shared.call import Call, Result
-from agent_tools.tools.shared.documents import Form, Given, SyntaxArgument
+from agent_tools.tools.shared.documents import Given, SyntaxArgument, read_document
 from agent_tools.tools.shared.patch_review import check_schema, describe_edit, find_slips
 from agent_tools.tools.shared.patches import read_patch
 from agent_tools.tools.shared.schemas import any_json
@@ -74,18 +74,14 @@ class PatchResult(Result):
 
 
 def run(arguments: PatchArguments, call: Call) -> dict[str, Any]:
-    form = Form.of(arguments.json_text, arguments.syntax)
-    value, text = form.read(arguments.document, "/document", call)
-    operations = read_patch(arguments.patch, "patch", form, call)
-    if arguments.syntax:
-        return patch_document(Given(value, text), operations, arguments.create_parents, call)
-    if text and text.duplicate_keys:
-        advice = 'Pass "syntax": "json", which keeps the text as it is.'
-        raise invalid_argument("/document", f"{text.duplicates_notice()}. {advice}")
-    result = patch_document(Given(value, None), operations, arguments.create_parents, call)
-    if result["applied"]:
-        result["document"] = form.write(result["document"])
-    return result
+    document = read_document(arguments.document, "/document", call)
+    operations = read_patch(arguments.patch, "/patch", call)
+    if document.text and not arguments.syntax:  # json_text alone keeps no layout
+        if document.text.duplicate_keys:
+            advice = 'Pass "syntax": "json", which keeps the text as it is.'
+            raise invalid_argument("/document", f"{document.text.duplicates_notice()}. {advice}")
+        document = Given(document.value)
+    return patch_document(document, operations, arguments.create_parents, call)
 
 
 def patch_document(
@@ -117,7 +113,9 @@ def patch_document(
         if for_a_file:
             raise invalid_argument("/patch", message)
         call.warn(code, message)
-    written = _as_text(document.text, patched, call) if document.text else patched.document
+    written = (
+        _as_text(document.text, patched, call) if document.text else call.write(patched.document)
+    )
     changes = {"changes": [*map(describe_edit, patched.edits)]} if for_a_file else {}
     return {"applied": True, "document": written, **changes}
 

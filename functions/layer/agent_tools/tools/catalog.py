@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection
-from typing import Any, Final, TypeAlias
+from typing import Final, TypeAlias
 
 from agent_tools.tools import (
     apply_json_patch,
@@ -14,7 +14,7 @@ from agent_tools.tools import (
 )
 from agent_tools.tools.shared.tool import Tool
 
-Tools: TypeAlias = tuple[Tool[Any], ...]
+Tools: TypeAlias = tuple[Tool, ...]
 
 TOOLS_VARIABLE: Final = "AGENT_TOOLS_DEPLOYED"
 """The names of the tools that the stack deployed, separated by commas. Unset means all."""

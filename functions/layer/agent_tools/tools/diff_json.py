@@ -9,10 +9,14 @@ from pydantic import AfterValidator, Field
 from agent_tools.core.diff import DiffOptions
 from agent_tools.core.ids import USUAL_IDS
 from agent_tools.core.pointers import join, name_place, split
-from agent_tools.tools.shared.arguments import Arguments, AtMost, Document, JsonText
+from agent_tools.tools.shared.arguments import Arguments, Document, JsonText, at_most
 from agent_tools.tools.shared.call import Call, Result
-from agent_tools.tools.shared.documents import Form, SyntaxArgument, warn_of_file_names
-from agent_tools.tools.shared.patches import DiffOperation, find_patch, write_patch
+from agent_tools.tools.shared.documents import (
+    SyntaxArgument,
+    read_document,
+    warn_of_file_names,
+)
+from agent_tools.tools.shared.patches import DiffOperation, find_patch
 from agent_tools.tools.shared.tool import Tool
 
 _Pointer: TypeAlias = Annotated[str, AfterValidator(lambda given: join(split(given)))]
@@ -26,7 +30,7 @@ class DiffArguments(Arguments):
     )
     include_old: bool = Field(False, description="Show each value that goes, as old.")
     ignore_order: bool = Field(False, description="Ignore the order of arrays.")
-    ignore: Annotated[list[_Pointer], AtMost("rules")] = Field(
+    ignore: Annotated[list[_Pointer], at_most("rules")] = Field(
         [], description="Pointers not to compare; * is any token, ** any depth."
     )
     json_text: JsonText = False
@@ -44,15 +48,14 @@ def _warn_of_ids(call: Call, tokens: Sequence[str]) -> None:
 
 
 def run(arguments: DiffArguments, call: Call) -> DiffResult:
-    form = Form.of(arguments.json_text, arguments.syntax)
-    source = form.read(arguments.source, "/source", call)
-    target = form.read(arguments.target, "/target", call)
+    source = read_document(arguments.source, "/source", call)
+    target = read_document(arguments.target, "/target", call)
     options = DiffOptions(
         arguments.by_id, arguments.ignore_order, arguments.ignore, partial(_warn_of_ids, call)
     )
     patch = find_patch(source.value, target.value, call, options, arguments.include_old)
     warn_of_file_names(call, source.value, target.value)
-    return {"equal": not patch, "patch": write_patch(patch, form)}
+    return {"equal": patch in ([], "[]"), "patch": patch}
 
 
 TOOL = Tool(

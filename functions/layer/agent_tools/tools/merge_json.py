@@ -1,14 +1,21 @@
 """The tool merge_json."""
 
+from functools import partial
+
 from pydantic import Field
 
 from agent_tools.core.errors import invalid_argument
 from agent_tools.core.patch import PatchError, apply_patch
-from agent_tools.core.report import Report, Wanted, merge_documents
+from agent_tools.core.report import Wanted, merge_documents
 from agent_tools.core.values import ABSENT, Json
 from agent_tools.tools.shared.arguments import Arguments, Document, JsonText
 from agent_tools.tools.shared.call import Call
-from agent_tools.tools.shared.documents import Form, Given, SyntaxArgument, warn_of_file_names
+from agent_tools.tools.shared.documents import (
+    Given,
+    SyntaxArgument,
+    read_document,
+    warn_of_file_names,
+)
 from agent_tools.tools.shared.merging import (
     IncludePreview,
     MergeResult,
@@ -16,7 +23,7 @@ from agent_tools.tools.shared.merging import (
     blaming_arguments,
 )
 from agent_tools.tools.shared.options import MergeOptions
-from agent_tools.tools.shared.patches import find_patch, read_patch, write_patch
+from agent_tools.tools.shared.patches import find_patch, read_patch
 from agent_tools.tools.shared.tool import Tool
 
 
@@ -36,51 +43,44 @@ class MergeArguments(MergeOptions, _Documents):
 
 
 def run(arguments: MergeArguments, call: Call) -> MergeResult:
-    form = Form.of(arguments.json_text, arguments.syntax)
-    base = form.read(arguments.base, "/base", call)
-    if arguments.as_patches:
-        left = _patched(base.value, arguments.left, "left", form, call)
-        right = _patched(base.value, arguments.right, "right", form, call)
-    else:
-        left = form.read(arguments.left, "/left", call)
-        right = form.read(arguments.right, "/right", call)
+    base = read_document(arguments.base, "/base", call)
+    read_side = partial(_patched, base.value) if arguments.as_patches else read_document
+    left = read_side(arguments.left, "/left", call)
+    right = read_side(arguments.right, "/right", call)
     warn_of_file_names(call, base.value, left.value, right.value)
-    options = arguments.read(form, call)
+    options = arguments.read(call)
     # Without a preset or rules this is the plain structural merge, whose conflicts never change.
     options = options._replace(checks_only_warn=not options.rules)
 
+    wanted: Wanted = "text" if arguments.include_preview else "text if clean"
+    if arguments.as_patches or call.syntax is None:
+        wanted = "value"
+    sides = {"left": left.text or left.value, "right": right.text or right.value}
     with blaming_arguments():
-        sides = {"left": left.as_input(), "right": right.as_input()}
-        wanted: Wanted = "text" if arguments.include_preview else "text if clean"
-        if arguments.as_patches or form.syntax is None:
-            wanted = "value"
-        report = merge_documents(base.as_input(), sides, options, call.budget, wanted)
-        document = _write(report, base.value, arguments, form, call)
-        return as_result(report, form, call, document, arguments.include_preview)
+        report = merge_documents(base.text or base.value, sides, options, call.budget, wanted)
+
+    outcome = report.outcome
+    document: object = None
+    if arguments.include_preview or not outcome.conflicts:
+        assert outcome.value is not ABSENT, "the root cannot be deleted"
+        if arguments.as_patches:
+            document = find_patch(base.value, outcome.value, call)
+        else:
+            document = call.write(outcome.value) if report.text is None else report.text
+    return as_result(report, call, document, arguments.include_preview)
 
 
-def _patched(base: Json, patch: Json, name: str, form: Form, call: Call) -> Given:
-    operations = read_patch(patch, name, form, call)
+def _patched(base: Json, patch: Json, path: str, call: Call) -> Given:
+    operations = read_patch(patch, path, call)
     for index, operation in enumerate(operations):
         if operation.op == "test":
             advice = "A test would see only base, and so guard nothing. Leave it out."
-            raise invalid_argument(f"/{name}/{index}", advice)
+            raise invalid_argument(f"{path}/{index}", advice)
     try:
-        return Given(apply_patch(base, operations, call.budget).document, None)
+        return Given(apply_patch(base, operations, call.budget).document)
     except PatchError as error:
         message = f"It does not apply to base: {error.message}."
-        raise invalid_argument(f"/{name}/{error.operation_index}", message) from None
-
-
-def _write(report: Report, base: Json, arguments: MergeArguments, form: Form, call: Call) -> object:
-    """The merge as a patch, as text or as a value; None if the caller gets none of it."""
-    outcome = report.outcome
-    if outcome.conflicts and not arguments.include_preview:
-        return None
-    if arguments.as_patches:
-        assert outcome.value is not ABSENT, "the root cannot be deleted"
-        return write_patch(find_patch(base, outcome.value, call), form)
-    return form.write(outcome.value) if report.text is None else report.text
+        raise invalid_argument(f"{path}/{error.operation_index}", message) from None
 
 
 TOOL = Tool(

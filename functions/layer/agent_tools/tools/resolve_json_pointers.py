@@ -7,15 +7,15 @@ from typing_extensions import TypedDict
 
 from agent_tools.core import pointers
 from agent_tools.core.values import Json
-from agent_tools.tools.shared.arguments import Arguments, AtMost, Document, JsonText
+from agent_tools.tools.shared.arguments import Arguments, Document, JsonText, at_most
 from agent_tools.tools.shared.call import Call, Result
-from agent_tools.tools.shared.documents import Form, SyntaxArgument
+from agent_tools.tools.shared.documents import SyntaxArgument, read_document
 from agent_tools.tools.shared.tool import Tool
 
 
 class ResolveArguments(Arguments):
     document: Document = Field(description="The JSON value to read from.")
-    pointers: Annotated[list[str], AtMost("pointers")] = Field(
+    pointers: Annotated[list[str], at_most("pointers")] = Field(
         description='Like "/items/0/name" or "/items/id=7/name". "" is the root. In a key, write '
         "~ as ~0 and / as ~1."
     )
@@ -41,14 +41,13 @@ class ResolveResult(Result):
 
 
 def run(arguments: ResolveArguments, call: Call) -> ResolveResult:
-    form = Form.of(arguments.json_text, arguments.syntax)
-    document = form.read(arguments.document, "/document", call)
+    document = read_document(arguments.document, "/document", call)
     ids = pointers.IdIndex(call.budget.effort)
     results = []
     for pointer in arguments.pointers:
         lookup = look_up(document.value, pointer, ids)
         if lookup["found"]:
-            lookup["value"] = form.write(lookup["value"])
+            lookup["value"] = call.write(lookup["value"])
         results.append(call.pay_for(lookup))
     return {"results": results}
 

@@ -41,12 +41,12 @@ logger = Logger(service="agent-tools", location=None, xray_trace_id=None)
 _requests_served = count()
 
 
-def tool_handler(tool: Tool[Any]) -> Handler:
+def tool_handler(tool: Tool) -> Handler:
     """Serves a tool over plain HTTP: the body is its arguments, and the reply is its result."""
     return lambda_handler("http", partial(_respond, tool), tool.name)
 
 
-def _respond(tool: Tool[Any], request: Request) -> Reply:
+def _respond(tool: Tool, request: Request) -> Reply:
     if request.method != "POST":
         return method_not_allowed("POST")
     try:

@@ -27,7 +27,7 @@ STATUS: Final[dict[ErrorCode, int]] = {
 REPLY_ROOM: Final = SERVICE_LIMITS.reply_bytes - 200
 """What Lambda's reply may hold besides its status and headers."""
 
-# More than any wrapping of a document, so that only `Form.read` judges one near the limit.
+# More than any wrapping of a document, so that only `read_document` judges one near the limit.
 MAX_BODY_DEPTH: Final = MAX_DEPTH + 10
 
 

@@ -1,6 +1,6 @@
 """The route table, from which both the stack and the local gateway are built."""
 
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from agent_tools.tools.catalog import TOOLS, Tools
 from agent_tools.tools.shared.tool import Tool
@@ -33,15 +33,15 @@ class Route(NamedTuple):
         return f"It runs {self.function}: send the arguments as a JSON object."
 
 
-def page_path(tool: Tool[Any]) -> str:
+def page_path(tool: Tool) -> str:
     return f"/sites/{tool.site}"
 
 
-def call_path(tool: Tool[Any]) -> str:
+def call_path(tool: Tool) -> str:
     return f"{page_path(tool)}/call"
 
 
-def mcp_path(tool: Tool[Any]) -> str:
+def mcp_path(tool: Tool) -> str:
     return f"{page_path(tool)}/mcp"
 
 

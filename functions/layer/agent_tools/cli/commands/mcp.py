@@ -4,7 +4,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from traceback import format_tb
-from typing import Any
 from uuid import uuid4
 
 from agent_tools.cli.printing import CommandError, say
@@ -33,8 +32,8 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _offered(root: str | None, names: Sequence[str] | None) -> list[BaseTool[Any]]:
-    tools: list[BaseTool[Any]] = [*TOOLS, *(() if root is None else file_tools(Root(root)))]
+def _offered(root: str | None, names: Sequence[str] | None) -> list[BaseTool]:
+    tools: list[BaseTool] = [*TOOLS, *(() if root is None else file_tools(Root(root)))]
     known = [tool.name for tool in tools]
     for name in names or ():
         if name not in known:

@@ -70,13 +70,12 @@ def _print_result(merged: Merged, files: Sequence[File], syntax: Syntax | None) 
     # These are imported only here, because pydantic would triple the time of a small merge.
     from agent_tools.files.tools.merge import describe_lines
     from agent_tools.tools.shared.call import Call
-    from agent_tools.tools.shared.documents import Form
     from agent_tools.tools.shared.merging import as_result
 
     call = Call(limits=NO_LIMITS)
     result: Mapping[str, object]
     if report := merged.report:
-        result = as_result(report, Form(), call, report.outcome.value)
+        result = as_result(report, call, report.outcome.value)
     else:
         # The result is read with the inputs, since their names decide its syntax.
         with_result = [files[1]._replace(data=merged.data), *files]

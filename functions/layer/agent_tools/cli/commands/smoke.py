@@ -82,7 +82,7 @@ def _checks(url: str, tools: Tools, signer: Signer | None) -> Iterator[tuple[str
     A failure is told in our own words, since a reply may echo the credentials.
     """
 
-    def call(route: Route, tool: Tool[Any], signer: Signer | None) -> tuple[int, bytes]:
+    def call(route: Route, tool: Tool, signer: Signer | None) -> tuple[int, bytes]:
         body = tool.example.encode()
         if route.function == MCP_FUNCTION:
             body = _rpc("tools/call", name=tool.name, arguments=verbatim(body))
@@ -108,7 +108,7 @@ def _checks(url: str, tools: Tools, signer: Signer | None) -> Iterator[tuple[str
             yield f"{route.path} is absent", None if status == 404 else failure
 
 
-def _wrong_reply(route: Route, tool: Tool[Any], status: int, body: bytes) -> str | None:
+def _wrong_reply(route: Route, tool: Tool, status: int, body: bytes) -> str | None:
     if status != 200:
         return f"HTTP {status}" + (f" ({_ADVICE[status]})" if status in _ADVICE else "")
     try:

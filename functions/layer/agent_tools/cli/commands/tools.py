@@ -28,7 +28,7 @@ from agent_tools.tools import (
 )
 from agent_tools.tools.apply_json_patch import patch_document
 from agent_tools.tools.shared.call import Call
-from agent_tools.tools.shared.documents import Form, Given
+from agent_tools.tools.shared.documents import Given
 from agent_tools.tools.shared.patches import LEVELS_AROUND_VALUES, read_patch
 from agent_tools.tools.shared.tool import Tool
 
@@ -68,7 +68,7 @@ def patch(options: Namespace) -> int:
         project = project_options(Path(output if options.file == STANDARD_STREAM else options.file))
         writes = options.output is not None
         with _naming_files({"/patch": given}):
-            steps = read_patch(given.value, "patch", Form(), call)
+            steps = read_patch(given.value, "/patch", call)
             subject = Given(document.value, document if writes else None)
             result = patch_document(subject, steps, options.create_parents, call, project, writes)
         if not writes:
@@ -90,15 +90,13 @@ def reconcile(options: Namespace) -> int:
     return 0 if result.get("clean", True) else 1
 
 
-def _run(tool: Tool[Any], files: Mapping[str, Parsed], **arguments: Json) -> dict[str, Any]:
+def _run(tool: Tool, files: Mapping[str, Parsed], **arguments: Json) -> dict[str, Any]:
     """Prints and returns the result of a tool, some of whose arguments were read from files."""
     arguments |= {name: parsed.value for name, parsed in files.items()}
     return _print_result(tool, arguments, {f"/{name}": parsed for name, parsed in files.items()})
 
 
-def _print_result(
-    tool: Tool[Any], arguments: object, origins: Mapping[str, Parsed]
-) -> dict[str, Any]:
+def _print_result(tool: Tool, arguments: object, origins: Mapping[str, Parsed]) -> dict[str, Any]:
     with _naming_files(origins):
         result = tool.call(arguments, Call(*origins.values(), limits=NO_LIMITS))
     show(write_text(result))

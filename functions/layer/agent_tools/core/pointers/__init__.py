@@ -6,8 +6,10 @@ The token `id=7` names the one object whose member `id` is 7, and `=old` the one
 patched text all follow the keys that it finds.
 """
 
-from collections.abc import MutableMapping, Sequence
-from typing import cast
+from collections.abc import Sequence
+from functools import reduce
+from operator import getitem
+from typing import Any
 
 from agent_tools.core.ids import read_id_token
 from agent_tools.core.pointers.id_index import IdIndex as IdIndex
@@ -24,12 +26,12 @@ from agent_tools.core.values import Json
 _LONGER_THAN_ANY_ARRAY = 19  # digits; int() refuses very long numbers
 
 
-def resolve(document: Json, tokens: Sequence[str], ids: IdIndex | None = None) -> Json:
+def resolve(document: Json, tokens: Sequence[str], ids: IdIndex | None = None) -> Any:
     return value_at(document, locate(document, tokens, ids))
 
 
 def locate(
-    value: Json, tokens: Sequence[str], ids: IdIndex | None = None, adding: bool = False
+    value: Any, tokens: Sequence[str], ids: IdIndex | None = None, adding: bool = False
 ) -> Keys:
     """The keys that the tokens stand for, or else a PointerError.
 
@@ -48,19 +50,13 @@ def locate(
             raise PointerError(code, position, f"{name_place(tokens[:position])} {problem}")
         keys.append(key)
         if not may_be_new:
-            value = slots(value)[key]
+            value = value[key]
     return keys
 
 
-def value_at(value: Json, keys: Keys) -> Json:
-    for key in keys:
-        value = slots(value)[key]
-    return value
-
-
-def slots(parent: Json) -> MutableMapping[Key, Json]:
-    """A container, typed to take what `locate` gave for it: a key or an index, whichever fits."""
-    return cast("MutableMapping[Key, Json]", parent)
+def value_at(value: Any, keys: Keys) -> Any:
+    """The keys must be those that `locate` found in this value."""
+    return reduce(getitem, keys, value)
 
 
 def _key_in(value: Json, token: str, may_be_new: bool, ids: IdIndex | None) -> Key | None:

@@ -53,9 +53,9 @@ def join(tokens: Iterable[str]) -> str:
     return "/".join(["", *map(escape, tokens)])
 
 
-def name_place(tokens: Sequence[str]) -> str:
+def name_place(tokens: Sequence[Key]) -> str:
     """A place as a message names it."""
-    shortened = (token[:LONGEST_PLACE] for token in tokens[:LONGEST_PLACE])
+    shortened = (str(token)[:LONGEST_PLACE] for token in tokens[:LONGEST_PLACE])
     return clip(join(shortened), LONGEST_PLACE) or "The document"
 
 

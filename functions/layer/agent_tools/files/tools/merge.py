@@ -12,7 +12,6 @@ from agent_tools.files.rules import Entry, entries_on_disk, options_from
 from agent_tools.files.tools.root import FileSyntax, Root, blaming, budget_for
 from agent_tools.tools.shared.arguments import Arguments
 from agent_tools.tools.shared.call import Call, Result
-from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.merging import (
     MergeConflict,
     Resolved,
@@ -54,7 +53,7 @@ def _run(root: Root, arguments: MergeArguments, call: Call) -> dict[str, Any]:
             for name in *inputs.values(), arguments.output:
                 entries += entries_on_disk(str(root.locate(name)), root.folder)
             options = options_from(entries)._replace(
-                resolutions=read_resolutions(arguments.resolutions, Form(), call),
+                resolutions=read_resolutions(arguments.resolutions, call),
                 prefer=arguments.prefer,
             )
             merged = merge_files(files, options, arguments.syntax, budget_for(files))
@@ -66,7 +65,7 @@ def _run(root: Root, arguments: MergeArguments, call: Call) -> dict[str, Any]:
 
 def describe(report: Report, call: Call) -> dict[str, Any]:
     """The result of merge_json, without its documents."""
-    result: dict[str, Any] = {**as_result(report, Form(), call, include_preview=False)}
+    result: dict[str, Any] = {**as_result(report, call, include_preview=False)}
     del result["merged"]
     return result
 

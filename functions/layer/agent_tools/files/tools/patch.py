@@ -20,7 +20,7 @@ from agent_tools.tools.apply_json_patch import (
 )
 from agent_tools.tools.shared.arguments import Arguments
 from agent_tools.tools.shared.call import Call, Result
-from agent_tools.tools.shared.documents import Form, Given
+from agent_tools.tools.shared.documents import Given
 from agent_tools.tools.shared.patches import read_patch
 from agent_tools.tools.shared.tool import BaseTool
 
@@ -42,7 +42,8 @@ class PatchResult(Result):
 
 def _run(root: Root, arguments: PatchArguments, call: Call) -> Mapping[str, object]:
     # A patch that is still a string here is not JSON, and reading it as text says why not.
-    operations = read_patch(arguments.patch, "patch", Form("json"), call)
+    call.syntax = "json"
+    operations = read_patch(arguments.patch, "/patch", call)
     with blaming("/file"), root.turn_to_write(arguments.file) as write:
         file = _read_or_start(root, arguments)
         (document,) = parse_files([file], arguments.syntax)

@@ -18,7 +18,7 @@ from agent_tools.files.query import MOST_MATCHES, find
 from agent_tools.files.reading import parse_files
 from agent_tools.files.tools.root import FileName, FileSyntax, Root, budget_for
 from agent_tools.tools.resolve_json_pointers import Lookup, ResolveArguments, look_up
-from agent_tools.tools.shared.arguments import Arguments, AtMost, InvalidPartsError
+from agent_tools.tools.shared.arguments import Arguments, InvalidPartsError, at_most
 from agent_tools.tools.shared.call import Call, Result
 from agent_tools.tools.shared.tool import BaseTool
 
@@ -44,7 +44,7 @@ _Count: TypeAlias = Annotated[int, BeforeValidator(_as_int)]
 
 class ReadArguments(Arguments):
     file: FileName
-    pointers: Annotated[list[str], AtMost("pointers")] = Field(
+    pointers: Annotated[list[str], at_most("pointers")] = Field(
         [], description=ResolveArguments.model_fields["pointers"].description
     )
     query: str | None = Field(

@@ -14,9 +14,8 @@ from agent_tools.files.resolving import EDITED, NOTHING_UNMERGED, Attempt, Resol
 from agent_tools.files.rules import Entry, preset_entries
 from agent_tools.files.tools.merge import VERSIONS, describe, whole_file_conflict
 from agent_tools.files.tools.root import Root, blaming
-from agent_tools.tools.shared.arguments import AtMost
+from agent_tools.tools.shared.arguments import at_most
 from agent_tools.tools.shared.call import Call, Result
-from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.merging import (
     MergeConflict,
     Resolved,
@@ -37,7 +36,7 @@ class GitResolution(ResolutionArgument):
 
 class ResolveArguments(RuleOptions):
     file: str | None = Field(None, description="The one to write: a path inside the root folder.")
-    resolutions: Annotated[list[GitResolution], AtMost("resolutions")] = Field(
+    resolutions: Annotated[list[GitResolution], at_most("resolutions")] = Field(
         [], description="Each has a conflict's path, and take or a new value."
     )
     prefer: Annotated[_Side | None, _AS_LEFT_OR_RIGHT] = Field(
@@ -74,7 +73,7 @@ def _run(root: Root, arguments: ResolveArguments, call: Call) -> dict[str, Any]:
         ],
         sides=("left", "right"),
         prefer=arguments.prefer,
-        resolutions=read_resolutions(arguments.resolutions, Form(), call),
+        resolutions=read_resolutions(arguments.resolutions, call),
     )
     if name is None:
         if arguments.resolutions:

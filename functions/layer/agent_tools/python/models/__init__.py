@@ -28,7 +28,6 @@ from agent_tools.python.values import refusal, refusals
 from agent_tools.tools.merge_json import MergeArguments
 from agent_tools.tools.shared.arguments import validate
 from agent_tools.tools.shared.call import Call, Result
-from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.merging import (
     MergeConflict,
     Side,
@@ -82,7 +81,7 @@ def _merge(given: Mapping[str, Any]) -> dict[str, Any]:
     model = types_in(type(given["base"]))
     callers, presets = map(rule_paths.start, (arguments.rules, preset_rules(arguments.preset)))
     start = DeclaredRules(model, [*inputs.values()], callers, presets, encoder.classes)
-    options = arguments.read(Form(), call)
+    options = arguments.read(call)
     # A resolution carries the caller's own object to the tree, in place of a text.
     pairs = zip(options.resolutions, given["resolutions"] or (), strict=True)
     resolutions = [each._replace(given=original.get("value")) for each, original in pairs]
@@ -92,18 +91,18 @@ def _merge(given: Mapping[str, Any]) -> dict[str, Any]:
 
     merged, invalid = Rebuilder(inputs, report.outcome).rebuild()
 
-    result: dict[str, Any] = {**as_result(report, Form(), call, include_preview=False)}
+    result: dict[str, Any] = {**as_result(report, call, include_preview=False)}
     conflicts = result["conflicts"]
     conflicts += [{"path": c.path, "kind": "invalid", "hint": c.reason} for c in invalid]
     for described, conflict in zip(conflicts, report.outcome.conflicts + invalid, strict=True):
         for name, source in _SOURCES.items():
-            described[name] = _side(conflict, source, inputs[source])
+            described[name] = _side(conflict, source, inputs[source], call)
     return call.finish(result | {"clean": not conflicts, "merged": None if conflicts else merged})
 
 
-def _side(conflict: Conflict, source: Source, document: Original) -> Side:
+def _side(conflict: Conflict, source: Source, document: Original, call: Call) -> Side:
     """One side of a conflict, with the input's own object in place of its JSON."""
-    side = report_side(conflict, source, Form())
+    side = report_side(conflict, source, call)
     if side["present"]:
         tokens = pointers.split(side.get("pointer", conflict.path))
         if stretch := conflict.stretch:

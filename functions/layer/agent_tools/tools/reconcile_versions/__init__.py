@@ -20,7 +20,7 @@ from agent_tools.tools.reconcile_versions.arguments import ReconcileArguments
 from agent_tools.tools.reconcile_versions.report import MergeFields, report_merge
 from agent_tools.tools.shared.arguments import ClockResult, warn_of_large_counters
 from agent_tools.tools.shared.call import Call
-from agent_tools.tools.shared.documents import Form
+from agent_tools.tools.shared.documents import read_document
 from agent_tools.tools.shared.merging import blaming_arguments
 from agent_tools.tools.shared.options import read_resolutions
 from agent_tools.tools.shared.tool import Tool
@@ -71,18 +71,17 @@ def run(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
 
 
 def _reconcile(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
-    form = Form.of(arguments.json_text, arguments.syntax)
     versions = []
     for index, given in enumerate(arguments.versions):
         document: Any = [ABSENT]
         if given.document is not ABSENT:
-            document = form.read(given.document, f"/versions/{index}/document", call)
+            document = read_document(given.document, f"/versions/{index}/document", call)
         # A version without a clock is one edit of base, by an actor of its own.
         clock = {given.id: 1} if given.clock is None else given.clock
         versions.append(Version(given.id, {a: n for a, n in clock.items() if n}, *document))
     inputs = list(versions)
     if arguments.base is not None:
-        inputs.append(Version("", {}, *form.read(arguments.base, "/base", call)))
+        inputs.append(Version("", {}, *read_document(arguments.base, "/base", call)))
 
     history = History(inputs)
     result: ReconcileResult = {
@@ -102,9 +101,9 @@ def _reconcile(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
 
     plan = history.plan(call.budget.effort)
     arguments.check_chosen_versions({*result["heads"]})
-    options = Options(arguments.all_rules(), read_resolutions(arguments.resolutions, form, call))
+    options = Options(arguments.all_rules(), read_resolutions(arguments.resolutions, call))
     merge = merge_heads(plan, options, call.budget)
-    return {**result, **report_merge(plan, merge, inputs, arguments, form, call)}
+    return {**result, **report_merge(plan, merge, inputs, arguments, call)}
 
 
 TOOL = Tool(

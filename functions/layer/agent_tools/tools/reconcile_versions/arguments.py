@@ -14,10 +14,10 @@ from agent_tools.core.phrases import describe, quote, quote_some
 from agent_tools.core.values import ABSENT
 from agent_tools.tools.shared.arguments import (
     Arguments,
-    AtMost,
     ClockArgument,
     Document,
     JsonText,
+    at_most,
 )
 from agent_tools.tools.shared.documents import SyntaxArgument
 from agent_tools.tools.shared.merging import IncludePreview
@@ -52,14 +52,14 @@ class ReconcileResolution(ResolutionArgument):
 
 
 class _History(Arguments):
-    versions: Annotated[list[VersionArgument], AtMost("versions")] = Field(
+    versions: Annotated[list[VersionArgument], at_most("versions")] = Field(
         description="Each has a distinct id, its vector clock and its document (on all or none). "
         "Include their ancestors.",
         json_schema_extra={"minItems": 1},
     )
     base: Document = Field(None, description="In place of clocks: the document that all edited.")
     actor: str | None = Field(None, description="Your actor id, to get next_clock when clean.")
-    resolutions: Annotated[list[ReconcileResolution], AtMost("resolutions")] = Field(
+    resolutions: Annotated[list[ReconcileResolution], at_most("resolutions")] = Field(
         default_factory=list,
         description="Decisions: each has a conflict's path, and one of version (a head's id), "
         "take or a new value.",

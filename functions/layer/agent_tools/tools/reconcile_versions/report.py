@@ -28,7 +28,6 @@ from agent_tools.core.values import ABSENT, Json, holds_unknown
 from agent_tools.tools.reconcile_versions.arguments import ReconcileArguments
 from agent_tools.tools.shared import merging
 from agent_tools.tools.shared.call import Call, Result
-from agent_tools.tools.shared.documents import Form
 from agent_tools.tools.shared.merging import Advice, Side, advise, report_side
 
 _Indices: TypeAlias = dict[int, dict[str, int]]
@@ -68,7 +67,6 @@ def report_merge(
     merge: Reconciled,
     versions: list[Version],
     arguments: ReconcileArguments,
-    form: Form,
     call: Call,
 ) -> MergeFields:
     outcome = merge.outcome
@@ -78,12 +76,12 @@ def report_merge(
     fields: MergeFields = {"clean": not outcome.conflicts, "merged": None}
     value = value_of(outcome.tree, _standing_if_known)
     if value is not ABSENT and (arguments.include_preview or fields["clean"]):
-        written = _as_text(plan, merge, value, call) if arguments.syntax else form.write(value)
+        written = _as_text(plan, merge, value, call) if arguments.syntax else call.write(value)
         if fields["clean"]:
             fields["merged"] = written
         if arguments.include_preview:
             fields["preview"] = written
-    fields["conflicts"] = [*_describe_conflicts(merge, form, call)]
+    fields["conflicts"] = [*_describe_conflicts(merge, call)]
     if outcome.resolved:
         fields["resolved"] = outcome.resolved
     return {**fields, "warnings": merging.as_warnings(notices)}
@@ -126,10 +124,7 @@ def _as_text(plan: Plan, merge: Reconciled, value: Json, call: Call) -> str:
         ancestors[moment] = folded(recipe)
     draft = folded(plan.heads)
     changes = diff(draft.value, value, PLAIN, sys.maxsize, call.budget.diffing)
-    patch = [
-        Operation(op, pointers.join(tokens), value=None if new is ABSENT else new)
-        for op, tokens, _, new, _ in changes
-    ]
+    patch = [Operation(op, pointers.join(tokens), value=new) for op, tokens, _, new, _ in changes]
     return noted(*patched_text(draft, apply_patch(draft.value, patch, call.budget), call.budget))
 
 
@@ -138,11 +133,11 @@ def _standing_if_known(conflict: Undecided) -> Run:
     return [] if is_unknown else conflict.standing()
 
 
-def _describe_conflicts(merge: Reconciled, form: Form, call: Call) -> Iterator[Any]:
+def _describe_conflicts(merge: Reconciled, call: Call) -> Iterator[Any]:
     adviser = Adviser(merge.outcome)
     indices: _Indices = {}
     for conflict in merge.outcome.conflicts:
-        base: Any = report_side(conflict, None, form)
+        base: Any = report_side(conflict, None, call)
         advice: Any = advise(conflict, adviser)
         if is_failed_check := isinstance(conflict, FailedCheck):
             advice["kind"] = "invalid"
@@ -154,7 +149,7 @@ def _describe_conflicts(merge: Reconciled, form: Form, call: Call) -> Iterator[A
         heads = []
         for name in merge.heads if merge.steps and not is_failed_check else conflict.sides:
             # A head that changed nothing holds base's value.
-            side = report_side(conflict, name if name in conflict.sides else None, form)
+            side = report_side(conflict, name if name in conflict.sides else None, call)
             if merge.steps and "pointer" in side:  # the last merge saw only a copy of the head
                 del side["pointer"]
                 pointer = _pointer_in(merge.heads[name], conflict.place, indices)

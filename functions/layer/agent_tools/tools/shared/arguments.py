@@ -13,14 +13,14 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    GetCoreSchemaHandler,
+    GetPydanticSchema,
     PlainValidator,
     ValidationError,
     ValidationInfo,
     WithJsonSchema,
     model_validator,
 )
-from pydantic_core import CoreSchema, ErrorDetails
+from pydantic_core import ErrorDetails
 
 from agent_tools.core import pointers
 from agent_tools.core.clocks import MAX_COUNTER_DIGITS, Clock
@@ -34,7 +34,7 @@ from agent_tools.tools.shared.call import Call
 Model = TypeVar("Model", bound=BaseModel)
 
 Document: TypeAlias = Any
-"""Any JSON. pydantic passes it through unwalked, and `Form.read` takes it from there."""
+"""Any JSON. pydantic passes it through unwalked, and `read_document` takes it from there."""
 
 JsonText: TypeAlias = Annotated[
     bool,
@@ -83,23 +83,19 @@ class Arguments(BaseModel):
         }
 
 
-class AtMost:
+def at_most(limit: str) -> GetPydanticSchema:
     """Annotates a list with one of the `Limits`, checked before any element is."""
 
-    def __init__(self, limit: str) -> None:
-        self._limit = limit
-
-    def __get_pydantic_core_schema__(
-        self, source: Any, handler: GetCoreSchemaHandler
-    ) -> CoreSchema:
-        advertised = Field(json_schema_extra={"maxItems": getattr(SERVICE_LIMITS, self._limit)})
-        return handler(Annotated[source, BeforeValidator(self._check), advertised])
-
-    def _check(self, given: object, info: ValidationInfo) -> object:
-        most = getattr(info.context, self._limit)
+    def check(given: object, info: ValidationInfo) -> object:
+        most = getattr(info.context, limit)
         if isinstance(given, list) and len(given) > most:
             raise ValueError(f"Got {describe(given)}. Send at most {most:,}.")
         return given
+
+    advertised = Field(json_schema_extra={"maxItems": getattr(SERVICE_LIMITS, limit)})
+    return GetPydanticSchema(
+        lambda source, handler: handler(Annotated[source, BeforeValidator(check), advertised])
+    )
 
 
 def validate(model: type[Model], given: object, limits: Limits, at: str = "") -> Model:

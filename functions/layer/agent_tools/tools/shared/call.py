@@ -1,4 +1,4 @@
-"""One call of a tool: what it may spend, and the warnings that it gathers for its result.
+"""One call of a tool: the form of its documents, what it may spend, and its warnings.
 
 Results are typed dicts, so that mypy checks them and their schemas can be derived.
 """
@@ -9,8 +9,9 @@ from typing import Any, Literal, NotRequired, TypeAlias, TypeVar
 from typing_extensions import TypedDict
 
 from agent_tools.core.limits import MAX_DEPTH, SERVICE_LIMITS, Budget, Limits
-from agent_tools.core.text.reading import Parsed
-from agent_tools.core.text.writing import write
+from agent_tools.core.text.reading import Parsed, Syntax
+from agent_tools.core.text.writing import verbatim, write, write_text
+from agent_tools.core.values import CONTAINERS, MaybeJson
 
 Part = TypeVar("Part")
 
@@ -43,6 +44,9 @@ class Result(TypedDict):
 
 
 class Call:
+    syntax: Syntax | None = None
+    """The syntax of whole documents if they are strings of text, and None if they are values."""
+
     def __init__(
         self, *sources: Parsed, limits: Limits = SERVICE_LIMITS, budget: Budget | None = None
     ) -> None:
@@ -54,6 +58,12 @@ class Call:
         self.warnings: dict[WarningCode, ResultWarning] = {}
         for source in sources:
             self.warn_of_repeated_keys(source)
+
+    def write(self, value: MaybeJson) -> object:
+        """Prepares a value for the result. A container is written once, however often it occurs."""
+        if self.syntax:
+            return write_text(value)
+        return verbatim(write(value)) if isinstance(value, CONTAINERS) else value
 
     def pay_for(self, part: Part) -> Part:
         """Charges for a part of the result of which there can be very many."""

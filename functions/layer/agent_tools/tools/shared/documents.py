@@ -1,7 +1,7 @@
-"""How documents come into a tool and go out of it: as JSON values, or as strings of JSON text."""
+"""How documents come into a tool: as JSON values, or as strings of JSON text."""
 
 from contextlib import suppress
-from typing import Annotated, NamedTuple, TypeAlias
+from typing import Annotated, NamedTuple, TypeAlias, get_args
 
 from pydantic import Field
 
@@ -10,8 +10,7 @@ from agent_tools.core.limits import MAX_DEPTH, too_deep
 from agent_tools.core.phrases import describe
 from agent_tools.core.text.reading import Parsed, Syntax, read_text
 from agent_tools.core.text.tokens import BOM, WHITESPACE
-from agent_tools.core.text.writing import verbatim, write, write_text
-from agent_tools.core.values import CONTAINERS, Json, MaybeJson, depth
+from agent_tools.core.values import CONTAINERS, Json, depth
 from agent_tools.tools.shared.call import Call
 
 SyntaxArgument: TypeAlias = Annotated[
@@ -19,70 +18,45 @@ SyntaxArgument: TypeAlias = Annotated[
 ]
 
 _FILE_SUFFIXES = (".json", ".jsonc", ".jsonl", ".ndjson", ".ipynb")
-_SYNTAXES: tuple[Syntax, ...] = ("json", "jsonc", "jsonl")  # the strictest first
 _OPENERS = ("{", "[", "//", "/*")
 
 
 class Given(NamedTuple):
     value: Json
-    text: Parsed | None
-
-    def as_input(self) -> Parsed | Json:
-        """Returns what a merge takes: the parsed text if there is one, and else the value."""
-        return self.value if self.text is None else self.text
+    text: Parsed | None = None
 
 
-class Form(NamedTuple):
-    """Whether a call's documents, going in and coming out, are values or text."""
+def read_document(
+    argument: Json, path: str, call: Call, is_part: bool = False, wrapping: int = 0
+) -> Given:
+    """The document in an argument. Its outer `wrapping` levels do not count as depth.
 
-    syntax: Syntax | None = None
-    """The syntax of whole documents if they are strings of text, and None if they are values."""
-    is_of_parts: bool = False
+    A part of a document, such as a patch, is strict JSON in any syntax.
+    """
+    if call.syntax is None:
+        check_depth(argument, path, call)
+        if isinstance(argument, str) and (advice := _advise_on_reading(argument, is_part)):
+            message = f"{path} is a string that holds JSON, and was treated as a string."
+            call.warn("looks_like_json_text", f"{message} {advice}")
+        return Given(argument)
+    if not isinstance(argument, str):
+        advice = "With json_text or syntax, send a string of JSON text."
+        raise invalid_argument(path, f"Got {describe(argument)}. {advice}")
+    syntax = "json" if is_part else call.syntax
+    try:
+        parsed = read_text(argument, path, MAX_DEPTH + wrapping, syntax)
+    except ToolError as error:
+        is_strict = syntax == "json" and error.code == "invalid_json"
+        if is_strict and (advice := _advise_on_reading(argument, is_part)):
+            raise ToolError(error.code, f"{error.message} {advice}", **error.fields) from None
+        raise
+    call.warn_of_repeated_keys(parsed)
+    return Given(parsed.value, parsed)
 
-    @classmethod
-    def of(cls, json_text: bool, syntax: Syntax | None) -> "Form":
-        return cls(syntax or ("json" if json_text else None))
 
-    @property
-    def of_parts(self) -> "Form":
-        """Parts of documents, such as patches, are strict JSON in any syntax."""
-        return Form(self.syntax and "json", is_of_parts=True)
-
-    def read(self, argument: Json, path: str, call: Call, wrapping: int = 0) -> Given:
-        """The document in an argument. Its outer `wrapping` levels do not count as depth."""
-        if self.syntax is None:
-            if call.may_be_too_deep and depth(argument) > MAX_DEPTH + wrapping:
-                raise too_deep(path)
-            if advice := self._advise_on_reading(argument):
-                message = f"{path} is a string that holds JSON, and was treated as a string."
-                call.warn("looks_like_json_text", f"{message} {advice}")
-            return Given(argument, None)
-        if not isinstance(argument, str):
-            advice = "With json_text or syntax, send a string of JSON text."
-            raise invalid_argument(path, f"Got {describe(argument)}. {advice}")
-        try:
-            parsed = read_text(argument, path, MAX_DEPTH + wrapping, self.syntax)
-        except ToolError as error:
-            is_strict = self.syntax == "json" and error.code == "invalid_json"
-            if is_strict and (advice := self._advise_on_reading(argument)):
-                raise ToolError(error.code, f"{error.message} {advice}", **error.fields) from None
-            raise
-        call.warn_of_repeated_keys(parsed)
-        return Given(parsed.value, parsed)
-
-    def write(self, value: MaybeJson) -> object:
-        """Prepares a value for the result. A container is written once, however often it occurs."""
-        if self.syntax:
-            return write_text(value)
-        return verbatim(write(value)) if isinstance(value, CONTAINERS) else value
-
-    def _advise_on_reading(self, argument: Json) -> str:
-        """How to have a string read, if it holds an object or array in any syntax."""
-        syntax = _syntax_of(argument) if isinstance(argument, str) else None
-        if syntax is None or (self.is_of_parts and syntax != "json"):
-            return ""
-        option = '"json_text": true' if syntax == "json" else f'"syntax": "{syntax}"'
-        return f"To have it read as JSON, pass {option}."
+def check_depth(value: Json, path: str, call: Call, wrapping: int = 0) -> None:
+    if call.may_be_too_deep and depth(value) > MAX_DEPTH + wrapping:
+        raise too_deep(path)
 
 
 def warn_of_file_names(call: Call, *documents: Json) -> None:
@@ -92,11 +66,12 @@ def warn_of_file_names(call: Call, *documents: Json) -> None:
         call.warn("looks_like_file_name", f"{message} No file is read: send what they hold.")
 
 
-def _syntax_of(text: str) -> Syntax | None:
-    """The strictest syntax in which a string holds an object or an array, if there is one."""
+def _advise_on_reading(text: str, is_part: bool) -> str:
+    """How to have a string read, if it holds an object or an array. The strictest syntax wins."""
     if text.lstrip(BOM + WHITESPACE).startswith(_OPENERS):
-        for syntax in _SYNTAXES:
+        for syntax in ["json"] if is_part else get_args(Syntax):
             with suppress(ToolError):
                 if isinstance(read_text(text, "The text", syntax=syntax).value, CONTAINERS):
-                    return syntax
-    return None
+                    option = '"json_text": true' if syntax == "json" else f'"syntax": "{syntax}"'
+                    return f"To have it read as JSON, pass {option}."
+    return ""

@@ -20,7 +20,6 @@ from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import ABSENT, holds_unknown
 from agent_tools.tools.shared.arguments import Document
 from agent_tools.tools.shared.call import Call, Result, ResultWarning
-from agent_tools.tools.shared.documents import Form
 
 IncludePreview: TypeAlias = Annotated[
     bool, Field(description="false leaves out preview, which halves a clean reply.")
@@ -75,13 +74,13 @@ def blaming_arguments() -> Iterator[None]:
         raise invalid_arguments(problems) from None
 
 
-def report_side(conflict: Conflict, source: Source, form: Form) -> Side:
+def report_side(conflict: Conflict, source: Source, call: Call) -> Side:
     value = conflict.version(source)
     if holds_unknown(value):
         return {"present": False}
     side: Side = {"present": value is not ABSENT}
     if value is not ABSENT:
-        side["value"] = form.write(value)
+        side["value"] = call.write(value)
     if (pointer := conflict.pointer(source)) is not None:
         side["pointer"] = pointer
     return side
@@ -128,12 +127,12 @@ class MergeResult(Result):
 
 
 def as_result(
-    report: Report, form: Form, call: Call, document: object = None, include_preview: bool = True
+    report: Report, call: Call, document: object = None, include_preview: bool = True
 ) -> MergeResult:
     """`document` is the merge in the form that the caller asked for."""
     outcome = report.outcome
     adviser = Adviser(outcome)
-    conflicts = [_describe(conflict, adviser, form, call) for conflict in outcome.conflicts]
+    conflicts = [_describe(conflict, adviser, call) for conflict in outcome.conflicts]
     result: MergeResult = {
         "clean": not conflicts,
         "merged": None if conflicts else document,
@@ -149,13 +148,13 @@ def as_result(
     return result
 
 
-def _describe(conflict: Conflict, adviser: Adviser, form: Form, call: Call) -> MergeConflict:
+def _describe(conflict: Conflict, adviser: Adviser, call: Call) -> MergeConflict:
     described: MergeConflict = {
         "path": "",  # the merge has paid for it
         "kind": conflict.kind,
-        "base": report_side(conflict, None, form),
-        "left": report_side(conflict, "left", form),
-        "right": report_side(conflict, "right", form),
+        "base": report_side(conflict, None, call),
+        "left": report_side(conflict, "left", call),
+        "right": report_side(conflict, "right", call),
         **advise(conflict, adviser),
     }
     call.pay_for(described)

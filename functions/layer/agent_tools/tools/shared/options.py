@@ -11,9 +11,9 @@ from agent_tools.core.merge.settling import Resolution
 from agent_tools.core.presets import Preset, preset_rules
 from agent_tools.core.rule_reading import KINDS, read_rule
 from agent_tools.core.values import ABSENT
-from agent_tools.tools.shared.arguments import Arguments, AtMost, Document
+from agent_tools.tools.shared.arguments import Arguments, Document, at_most
 from agent_tools.tools.shared.call import Call
-from agent_tools.tools.shared.documents import Form
+from agent_tools.tools.shared.documents import read_document
 
 _STRING = {"type": "string"}
 _RULE_SCHEMA = {
@@ -41,7 +41,7 @@ class RuleOptions(Arguments):
     )
     rules: Annotated[
         list[Annotated[Document, WithJsonSchema(_RULE_SCHEMA)]],
-        AtMost("rules"),
+        at_most("rules"),
         AfterValidator(_read_rules),
     ] = Field(
         [],
@@ -84,14 +84,12 @@ class ResolutionArgument(Arguments):
         return None if self.take is None else Resolution.taking(self.path, self.take)
 
 
-def read_resolutions(
-    arguments: Sequence[ResolutionArgument], form: Form, call: Call
-) -> list[Resolution]:
+def read_resolutions(arguments: Sequence[ResolutionArgument], call: Call) -> list[Resolution]:
     resolutions = []
     for index, argument in enumerate(arguments):
         resolution = argument.named_choice()
         if resolution is None:
-            given = form.of_parts.read(argument.value, f"/resolutions/{index}/value", call)
+            given = read_document(argument.value, f"/resolutions/{index}/value", call, is_part=True)
             resolution = Resolution(argument.path, value=given.value, given=given.text)
         resolutions.append(resolution)
     return resolutions
@@ -104,14 +102,12 @@ class MergeOptions(RuleOptions):
     listed before these options declares them in a class of their own, and names that class last.
     """
 
-    resolutions: Annotated[list[ResolutionArgument], AtMost("resolutions")] = Field(
+    resolutions: Annotated[list[ResolutionArgument], at_most("resolutions")] = Field(
         [], description="Each has a conflict's path, and take or a new value."
     )
     prefer: Literal["left", "right"] | None = Field(
         None, description="Settles the remaining conflicts, dropping the other side's edit."
     )
 
-    def read(self, form: Form, call: Call) -> Options:
-        return Options(
-            self.all_rules(), read_resolutions(self.resolutions, form, call), self.prefer
-        )
+    def read(self, call: Call) -> Options:
+        return Options(self.all_rules(), read_resolutions(self.resolutions, call), self.prefer)

@@ -29,14 +29,14 @@ _VERBS = {"add": "added", "move": "moved in", "copy": "copied in"}
 
 def describe_edit(edit: Edit) -> str:
     """One line on what went and what came, like `/tags/2: removed the string "old"`."""
-    new = describe(edit.value) + (f" from {_name(edit.source)}" if edit.source else "")
+    new = describe(edit.value) + (f" from {name_place(edit.source)}" if edit.source else "")
     if edit.old is ABSENT:
         words = "unchanged" if edit.op == "test" else f"{_VERBS[edit.op]} {new}"
     elif edit.op == "remove":
         words = f"removed {describe(edit.old)}"
     else:
         words = f"replaced {describe(edit.old)} with {new}"
-    return f"{_name(edit.path)}: {words}"
+    return f"{name_place(edit.path)}: {words}"
 
 
 def check_schema(before: Json, after: Json, validate: Validate) -> None:
@@ -45,7 +45,7 @@ def check_schema(before: Json, after: Json, validate: Validate) -> None:
     for path, message in validate(after):
         old[error := _without_indices((path, message))] -= 1
         if old[error] < 0:
-            problem = f"{_name(path)} would break the file's schema: {message}."
+            problem = f"{name_place(path)} would break the file's schema: {message}."
             raise invalid_argument("/patch", problem)
 
 
@@ -67,7 +67,7 @@ def find_slips(document: Json, patched: Patched, rules: State) -> Iterator[Slip]
                 "end the path with /-" if isinstance(old, list) else "name a member in the path"
             )
             yield "container_overwritten", (
-                f"Operation {index} overwrites {describe(old)} at {_name(path)} with "
+                f"Operation {index} overwrites {describe(old)} at {name_place(path)} with "
                 f"{describe(new)}. To add to it, {inside}. To overwrite it, use replace."
             )  # fmt: skip
     yield from _slips_inside(document, patched.document, [], patched, rules)
@@ -100,7 +100,7 @@ def _repeated_ids(old: list[Json], new: list[Json], path: Keys) -> Iterator[Slip
             value = element.get(ids.member, ABSENT) if isinstance(element, dict) else ABSENT
             if value is not ABSENT and identity(value) in seen:
                 yield "repeated_id", (
-                    f"{_name(path)} would have several elements whose {quote(ids.member)} is "
+                    f"{name_place(path)} would have several elements whose {quote(ids.member)} is "
                     f"{describe(value)}. Edit the one that is there, or choose another id."
                 )  # fmt: skip
             seen.add(identity(value))
@@ -114,8 +114,4 @@ def _holds_json(value: Json) -> bool:
 
 def _text_slip(path: Keys) -> Slip:
     problem = "gets a string that holds JSON, where an object or array belongs"
-    return "looks_like_json_text", f"{_name(path)} {problem}. Send the value itself, unquoted."
-
-
-def _name(keys: Sequence[Key]) -> str:
-    return name_place([*map(str, keys)])
+    return "looks_like_json_text", f"{name_place(path)} {problem}. Send the value itself, unquoted."

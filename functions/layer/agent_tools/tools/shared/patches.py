@@ -1,25 +1,25 @@
 """JSON Patches as arguments and results."""
 
-from typing import Annotated, Literal, NotRequired, Self
+from typing import Annotated, Any, Literal, NotRequired, Self
 
 from pydantic import BaseModel, ConfigDict, Field, RootModel, model_validator
 from typing_extensions import TypedDict
 
 from agent_tools.core import pointers
-from agent_tools.core.diff import PLAIN, Change, DiffOptions, diff
+from agent_tools.core.diff import PLAIN, DiffOptions, diff
 from agent_tools.core.errors import invalid_argument
 from agent_tools.core.patch import Op, Operation
 from agent_tools.core.phrases import describe
 from agent_tools.core.text.writing import verbatim, write, write_text
 from agent_tools.core.values import ABSENT, Json
 from agent_tools.tools.shared.arguments import (
-    AtMost,
     Document,
     InvalidPartsError,
+    at_most,
     validate,
 )
 from agent_tools.tools.shared.call import Call
-from agent_tools.tools.shared.documents import Form
+from agent_tools.tools.shared.documents import check_depth, read_document
 
 LEVELS_AROUND_VALUES = 2  # the patch and the operation
 
@@ -45,22 +45,22 @@ class OperationArgument(BaseModel):
         return self
 
 
-class _Patch(RootModel[Annotated[list[OperationArgument], AtMost("operations")]]):
+class _Patch(RootModel[Annotated[list[OperationArgument], at_most("operations")]]):
     """A patch is validated apart from the other arguments, since it may first be read as text."""
 
     model_config = ConfigDict(strict=True, defer_build=True)
 
 
-def read_patch(argument: Json, name: str, form: Form, call: Call) -> list[Operation]:
+def read_patch(patch: Json, path: str, call: Call) -> list[Operation]:
     """Where documents are text, a patch may be text or an array."""
-    is_text = isinstance(argument, str)
-    if is_text and form.syntax is None:
+    if not isinstance(patch, str):
+        check_depth(patch, path, call, LEVELS_AROUND_VALUES)
+    elif call.syntax:
+        patch = read_document(patch, path, call, is_part=True, wrapping=LEVELS_AROUND_VALUES).value
+    else:
         advice = 'Send an array of operations, or pass "json_text": true.'
-        raise invalid_argument(f"/{name}", f"Got {describe(argument)}. {advice}")
-    given = (form if is_text else Form()).of_parts.read(
-        argument, f"/{name}", call, LEVELS_AROUND_VALUES
-    )
-    steps = validate(_Patch, given.value, call.limits, f"/{name}").root
+        raise invalid_argument(path, f"Got {describe(patch)}. {advice}")
+    steps = validate(_Patch, patch, call.limits, path).root
     return [Operation(step.op, step.path, step.source, step.value) for step in steps]
 
 
@@ -79,22 +79,17 @@ DiffOperation = TypedDict(
 
 def find_patch(
     source: Json, target: Json, call: Call, options: DiffOptions = PLAIN, include_old: bool = False
-) -> list[DiffOperation]:
-    changes = diff(source, target, options, call.limits.operations, call.budget.diffing)
-    return [call.pay_for(_operation(change, include_old)) for change in changes]
-
-
-def write_patch(patch: list[DiffOperation], form: Form) -> list[DiffOperation] | str:
-    return write_text(patch) if form.syntax else patch
-
-
-def _operation(change: Change, include_old: bool) -> DiffOperation:
-    path = pointers.join(change.tokens)
-    if change.op == "move":
-        return {"op": "move", "from": pointers.join(change.source), "path": path}
-    operation: DiffOperation = {"op": change.op, "path": path}
-    if include_old and change.old is not ABSENT:
-        operation["old"] = verbatim(write(change.old))
-    if change.new is not ABSENT:
-        operation["value"] = verbatim(write(change.new))
-    return operation
+) -> list[DiffOperation] | str:
+    """The patch for a result: its text if documents are text, and else its operations."""
+    patch = []
+    for change in diff(source, target, options, call.limits.operations, call.budget.diffing):
+        operation: Any = {"op": change.op}
+        if change.source:
+            operation["from"] = pointers.join(change.source)
+        operation["path"] = pointers.join(change.tokens)
+        if include_old and change.old is not ABSENT:
+            operation["old"] = verbatim(write(change.old))
+        if change.new is not ABSENT:
+            operation["value"] = verbatim(write(change.new))
+        patch.append(call.pay_for(operation))
+    return write_text(patch) if call.syntax else patch

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
+
+from typing_extensions import TypeVar
 
 from agent_tools.core.errors import ErrorCode, ToolError
 from agent_tools.core.limits import SERVICE_LIMITS, OverBudgetError
 from agent_tools.tools.shared.arguments import Arguments, validate
 from agent_tools.tools.shared.call import Call
 
-ArgumentsT = TypeVar("ArgumentsT", bound=Arguments)
+ArgumentsT = TypeVar("ArgumentsT", bound=Arguments, default=Any)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -31,6 +33,9 @@ class BaseTool(Generic[ArgumentsT]):
     def call(self, raw_arguments: object, call: Call) -> dict[str, Any]:
         """The result for these arguments, or a ToolError."""
         arguments = validate(self.arguments, raw_arguments, call.limits)
+        given = vars(arguments)
+        if "json_text" in given:
+            call.syntax = given["syntax"] or ("json" if given["json_text"] else None)
         try:
             return call.finish(self.run(arguments, call))
         except OverBudgetError:

@@ -9,7 +9,7 @@ from agent_tools.tools.shared.tool import BaseTool
 
 
 @cache
-def definition(tool: BaseTool[Any]) -> dict[str, Any]:
+def definition(tool: BaseTool) -> dict[str, Any]:
     return {
         "name": tool.name,
         "title": tool.title,
@@ -41,7 +41,7 @@ _MERGING = {"merge_json", "reconcile_versions", "merge_json_files"}
 _POINTING = {"apply_json_patch", "resolve_json_pointers", "read_json_file", "patch_json_file"}
 
 
-def instructions(tools: Collection[BaseTool[Any]]) -> str:
+def instructions(tools: Collection[BaseTool]) -> str:
     """Says when to use each of these tools. At first, some clients show a model nothing else."""
     offered = {tool.name for tool in tools}
     sentences = [f"Use {name} {use}." for name, use in _USES.items() if name in offered]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Final
 
 from agent_tools.core.errors import ToolError
 from agent_tools.core.limits import SERVICE_LIMITS, Budget
@@ -47,7 +47,7 @@ _CACHING = {"ttlMs": 300_000, "cacheScope": "private"}
 def answer(
     body: bytes,
     headers: protocol.Headers,
-    tools: Sequence[BaseTool[Any]],
+    tools: Sequence[BaseTool],
     request_id: str,
 ) -> Reply:
     try:
@@ -83,7 +83,7 @@ class _Exchange:
 
     body: Parsed
     headers: protocol.Headers
-    tools: Sequence[BaseTool[Any]]
+    tools: Sequence[BaseTool]
     request_id: str
     over_limit: ToolError | None = None
     """If this is set, `body` has only its outer levels, and each request in it gets this error."""
@@ -190,7 +190,7 @@ class _Exchange:
         return reply
 
 
-def _sent_as_text(arguments: dict[str, Json], tool: BaseTool[Any]) -> Iterator[tuple[str, Parsed]]:
+def _sent_as_text(arguments: dict[str, Json], tool: BaseTool) -> Iterator[tuple[str, Parsed]]:
     """Some clients send an array, an object, a boolean or a number as a string of its JSON.
 
     Such a string is read only for an argument that cannot be a string, so never for a document.
