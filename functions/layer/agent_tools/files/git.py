@@ -1,4 +1,4 @@
-"""Running git, and reading what a stopped merge left in a work tree. Nothing here changes that."""
+"""Running git, and reading what a repository holds. Nothing here changes that."""
 
 import os
 import subprocess
@@ -90,21 +90,11 @@ class Repository:
         self.top = Path(git_text("rev-parse", "--show-toplevel", folder=folder)).resolve()
         self._git = partial(git, folder=self.top)
 
-    def unmerged(self) -> list[Unmerged]:
-        return unmerged_from(fields(self._git("ls-files", "--unmerged", "-z")))
-
     def work_trees(self) -> list[Path]:
         """Returns the tops of this work tree and of all that are linked with it and still exist."""
         listed = fields(self._git("worktree", "list", "--porcelain", "-z"))
         tops = (line.removeprefix("worktree ") for line in listed if line.startswith("worktree "))
         return [Path(top).resolve() for top in tops if Path(top, ".git").exists()]
-
-    def unmerged_at(self, path: Path, shown: str) -> Unmerged:
-        wanted = Path(os.path.realpath(path.parent), path.name)
-        for file in self.unmerged():
-            if self.top / file.path == wanted:
-                return file
-        raise FileError(f"{shown} is not an unmerged file; name none to get them all")
 
     def tracked(self) -> list[str]:
         return fields(self._git("ls-files", "-z"))
@@ -125,10 +115,6 @@ class Repository:
         found = fields(self._git("check-attr", "--stdin", "-z", name, given=given))
         values = zip(found[::3], found[2::3], strict=True)
         return {path: value for path, value in values if value != "unspecified"}
-
-    def as_git_left_it(self, path: str) -> bytes:
-        """Returns the file as the latest merge wrote it. Only some merges keep such a copy."""
-        return self._git("cat-file", "--filters", f"AUTO_MERGE:{path}")
 
     def as_checked_out(self, path: str, data: bytes) -> bytes:
         """Gives `data` the line ends, encoding and filters that a checkout of `path` would."""

@@ -41,7 +41,8 @@ def merge_file(
 
     from agent_tools.files.git import GitRefusedError, git
 
-    flags = [f"--{word}" for word in (markers.style, prefer) if word not in ("merge", None)]
+    side = {"left": "ours", "right": "theirs"}.get(prefer or "", prefer)
+    flags = [f"--{word}" for word in (markers.style, side) if word not in ("merge", None)]
     flags += f"--marker-size={markers.size}", "-L", markers.ours, "-L", markers.base
     flags += "-L", markers.theirs
     with TemporaryDirectory() as folder:

@@ -79,10 +79,7 @@ def merge_files(
         raise FileError("only some of the files are JSON Lines: say which with --syntax")
     if repeat := _repeated_key(inputs):
         by_lines = DriverOptions(
-            sides=("left", "right"),
-            prefer=options.prefer,
-            resolutions=options.resolutions,
-            syntax=base.syntax,
+            prefer=options.prefer, resolutions=options.resolutions, syntax=base.syntax
         )
         return merge_by_lines(files, by_lines, repeat, checks=options)
     report = merge_documents(base, {"left": left, "right": right}, options, budget, "text if clean")
@@ -92,9 +89,14 @@ def merge_files(
 def merge_as_driver(files: Sequence[File], options: DriverOptions) -> Merged:
     if is_lock_file(options):
         return _merge_lock_file(files, options)
-    options = options._replace(syntax=_syntax_of(files, options))
+    syntax = _syntax_of(files, options)
+    options = options._replace(syntax=syntax)
+    base, *sides = files
     try:
-        inputs = _read(files, options)
+        # For a file that both branches added, git gives an empty base.
+        is_added = not base.text().strip() and not is_named_as_lines(options.path)
+        inputs = [None if is_added else with_unknowns(base.parse(syntax))]
+        inputs += (side.parse(syntax) for side in sides)
     except ToolError as error:
         return merge_by_lines(files, options, error.message.rstrip("."))
     if repeat := _repeated_key(inputs):
@@ -162,17 +164,6 @@ def _values_in(syntax: Syntax, files: Sequence[File]) -> list[Json]:
         return []
 
 
-def _read(files: Sequence[File], options: DriverOptions) -> list[Parsed | None]:
-    """An empty base, which is what git gives for a file that both branches added, is None."""
-    base, *sides = files
-    syntax = options.syntax or "jsonc"
-    is_added = not base.text().strip() and not is_named_as_lines(options.path)
-    return [
-        None if is_added else with_unknowns(base.parse(syntax)),
-        *(side.parse(syntax) for side in sides),
-    ]
-
-
 def _merge_as_json(
     files: Sequence[File], inputs: Sequence[Parsed | None], options: DriverOptions
 ) -> Merged:
@@ -208,8 +199,7 @@ def merge_by_lines(
     With `checks`, which is for files that can all be read, its values must pass the checks too.
     """
     Resolutions(options.resolutions).check_all_used()  # Lines have no paths to settle.
-    prefer = dict(zip(options.sides, VERSIONS[1:], strict=True)).get(options.prefer or "")
-    data, clean = merge_texts(files, options.markers, prefer)
+    data, clean = merge_texts(files, options.markers, options.prefer)
     notices = [f"{reason}; merged by lines with git merge-file"] if reason else []
     with suppress(MemoryError):  # Without the memory to look at it, git's result stands.
         if clean and (objection := _objection(data, files, _syntax_of(files, options), checks)):

@@ -26,14 +26,13 @@ ParseFloat: TypeAlias = Callable[[str], object]
 Steps: TypeAlias = tuple[str | int, ...]
 
 
+@dataclass(eq=False)
 class ToolError(Exception):
     """A call was refused. `fields` holds the rest of the error, such as `details` or `clock`."""
 
-    def __init__(self, code: errors.ErrorCode, message: str, fields: dict[str, Any]) -> None:
-        super().__init__(code, message, fields)
-        self.code = code
-        self.message = message
-        self.fields = fields
+    code: errors.ErrorCode
+    message: str
+    fields: dict[str, Any]
 
     def __str__(self) -> str:
         return f"{self.code}: {self.message}"
@@ -97,7 +96,11 @@ class Codec:
             raise endless(path)
         if isinstance(value, list):
             return [self.encode(element, (*path, index)) for index, element in enumerate(value)]
-        if isinstance(value, dict) and _has_plain_keys(value):
+        if (
+            isinstance(value, dict)
+            and _MARK not in value
+            and all(isinstance(k, str) for k in value)
+        ):
             return {str.__str__(k): self.encode(each, (*path, k)) for k, each in value.items()}
         if self._merges and not _DOCUMENTS.isdisjoint(path[:3]):
             return self._stand_in(value)
@@ -154,10 +157,6 @@ def refusal(path: Steps, message: str) -> errors.ToolError:
 def endless(path: Steps) -> errors.ToolError:
     message = f"/{path[0]} contains itself, or nests over {MAX_DEPTH} levels deep."
     return errors.ToolError("too_deep", message)
-
-
-def _has_plain_keys(members: dict[Any, Any]) -> bool:
-    return all(isinstance(key, str) for key in members) and _MARK not in members
 
 
 def _likeness(value: Any) -> Hashable:

@@ -1,8 +1,8 @@
 """Every tool. A tool's own Lambda imports just that tool, never this."""
 
 import os
-from collections.abc import Collection
-from typing import Final, TypeAlias
+from collections.abc import Collection, Sequence
+from typing import Any, Final, TypeAlias
 
 from agent_tools.tools import (
     apply_json_patch,
@@ -29,14 +29,16 @@ TOOLS: Final[Tools] = (
 )
 
 
-def tools_named(names: Collection[str]) -> Tools:
-    """These tools, in the catalog's order, or a ValueError that lists the names there are."""
-    known = [tool.name for tool in TOOLS]
+def tools_named(names: Collection[str] | None, among: Sequence[Any] = TOOLS) -> tuple[Any, ...]:
+    """These tools, or all for None, in their own order. A ValueError lists the names there are."""
+    known = [tool.name for tool in among]
+    if names is None:
+        names = known
     unknown = [repr(name) for name in names if name not in known]
     if unknown or not names:
         problem = f"there is no tool {' or '.join(unknown)}" if unknown else "no tool is named"
         raise ValueError(f"{problem}: choose from {', '.join(known)}")
-    return tuple(tool for tool in TOOLS if tool.name in names)
+    return tuple(tool for tool in among if tool.name in names)
 
 
 def deployed_tools() -> Tools:

@@ -7,7 +7,6 @@ reaches either.
 import os
 from base64 import b64decode
 from collections.abc import Callable
-from functools import partial
 from itertools import count
 from time import perf_counter
 from traceback import walk_tb
@@ -43,18 +42,18 @@ _requests_served = count()
 
 def tool_handler(tool: Tool) -> Handler:
     """Serves a tool over plain HTTP: the body is its arguments, and the reply is its result."""
-    return lambda_handler("http", partial(_respond, tool), tool.name)
 
+    def respond(request: Request) -> Reply:
+        if request.method != "POST":
+            return method_not_allowed("POST")
+        try:
+            body = read_body(request.body)
+            reply = Reply(200, write(tool.call(body.value, Call(body))))
+        except ToolError as error:
+            reply = error_reply(error)
+        return reply if fits(reply.body) else error_reply(tool.too_large())
 
-def _respond(tool: Tool, request: Request) -> Reply:
-    if request.method != "POST":
-        return method_not_allowed("POST")
-    try:
-        body = read_body(request.body)
-        reply = Reply(200, write(tool.call(body.value, Call(body))))
-    except ToolError as error:
-        reply = error_reply(error)
-    return reply if fits(reply.body) else error_reply(tool.too_large())
+    return lambda_handler("http", respond, tool.name)
 
 
 def lambda_handler(
@@ -121,16 +120,11 @@ def _record(transport: str, request: Request, reply: Reply, seconds: float) -> N
             metrics.add_metadata(name, facts[name])
         metrics.flush_metrics()
 
+    if fault := reply.fault:
+        # This says where a bug struck. Its message stays out, since it may quote the caller.
+        frames = walk_tb(fault.__traceback__)
+        places = [f"{frame.f_globals.get('__name__')}:{line}" for frame, line in frames]
+        facts |= {"fault": type(fault).__name__, "fault_frames": places[-10:]}
     # The line is logged last, because the logger also flushes the metrics' line.
-    if reply.fault is None:
-        logger.info("call", extra=facts)
-    else:
-        logger.error("call", extra=facts | _locate(reply.fault))
-
-
-def _locate(fault: Exception) -> dict[str, object]:
-    """Where a bug struck. Its message stays out, since it may quote the caller."""
-    frames = [
-        f"{frame.f_globals.get('__name__')}:{line}" for frame, line in walk_tb(fault.__traceback__)
-    ]
-    return {"fault": type(fault).__name__, "fault_frames": frames[-10:]}
+    log = logger.error if fault else logger.info
+    log("call", extra=facts)

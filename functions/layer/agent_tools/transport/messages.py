@@ -97,11 +97,10 @@ DOMAIN_VARIABLE: Final = "AGENT_TOOLS_DOMAIN"
 
 
 def origin_is_allowed(request: Request) -> bool:
-    origin = request.headers.get("origin")
-    if origin is None:
-        return True
-    others = os.environ.get(ALLOWED_ORIGINS_VARIABLE, "").split(",")
-    return origin in (_reached_origin(request), own_origin(request), *filter(None, others))
+    """A request without an origin comes from no web page, and is always allowed."""
+    others = filter(None, os.environ.get(ALLOWED_ORIGINS_VARIABLE, "").split(","))
+    allowed = None, _reached_origin(request), own_origin(request), *others
+    return request.headers.get("origin") in allowed
 
 
 def own_origin(request: Request) -> str:

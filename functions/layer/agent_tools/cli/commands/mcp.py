@@ -2,7 +2,7 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from traceback import format_tb
 from uuid import uuid4
 
@@ -12,13 +12,17 @@ from agent_tools.files.reading import STANDARD_STREAM
 from agent_tools.files.tools import file_tools
 from agent_tools.files.tools.root import Root
 from agent_tools.files.writing import write_file
-from agent_tools.tools.catalog import TOOLS
-from agent_tools.tools.shared.tool import BaseTool
+from agent_tools.tools.catalog import TOOLS, tools_named
 from agent_tools.transport.mcp.server import answer
 
 
 def run(options: Namespace) -> int:
-    tools = _offered(options.root, options.tools)
+    for_files = [] if options.root is None else file_tools(Root(options.root))
+    try:
+        tools = tools_named(options.tools, [*TOOLS, *for_files])
+    except ValueError as error:
+        advice = "" if for_files else " (the file tools need --root)"
+        raise CommandError(f"--tools: {error}{advice}") from None
     for message in _messages():
         request_id = str(uuid4())
         with collector_paused():
@@ -30,16 +34,6 @@ def run(options: Namespace) -> int:
         if reply.body:
             write_file(STANDARD_STREAM, reply.body + b"\n")
     return 0
-
-
-def _offered(root: str | None, names: Sequence[str] | None) -> list[BaseTool]:
-    tools: list[BaseTool] = [*TOOLS, *(() if root is None else file_tools(Root(root)))]
-    known = [tool.name for tool in tools]
-    for name in names or ():
-        if name not in known:
-            choices = ", ".join(known) + ("" if root else " (the file tools need --root)")
-            raise CommandError(f"--tools: there is no tool {name!r}: choose from {choices}")
-    return [tool for tool in tools if names is None or tool.name in names]
 
 
 def _messages() -> Iterator[bytes]:

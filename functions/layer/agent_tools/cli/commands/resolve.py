@@ -10,25 +10,27 @@ from agent_tools.core.limits import NO_LIMITS
 from agent_tools.core.phrases import count
 from agent_tools.core.text.writing import write_text
 from agent_tools.files import FileError
-from agent_tools.files.git import Repository
 from agent_tools.files.merging import DriverOptions
-from agent_tools.files.resolving import EDITED, NOTHING_UNMERGED, Attempt, Resolver, for_the_driver
+from agent_tools.files.resolving import EDITED, NOTHING_UNMERGED, Attempt, Resolver
 from agent_tools.files.rules import PROJECT_FILE, RulesError, Tree, entries_from
-
-_IN_GIT, _IN_RESULTS = ("ours", "theirs"), ("left", "right")
 
 
 def run(options: Namespace) -> int:
-    repository = Repository(".")
-    unmerged = repository.unmerged()
-    names = {file: os.path.relpath(repository.top / file.path) for file in unmerged}
-    files = {name: repository.unmerged_at(Path(name), name) for name in options.files} or {
-        names[file]: file for file in for_the_driver(repository, unmerged)
+    asked = DriverOptions(
+        entries=entries_from(options, is_for_one_file=bool(options.files)),
+        sides=("left", "right") if options.json else ("ours", "theirs"),
+        prefer=options.prefer,
+        resolutions=[resolution for _, resolution in options.decisions],
+        syntax=options.syntax,
+    )
+    resolver = Resolver(".", asked)
+    unmerged = {os.path.relpath(resolver.top / p): file for p, file in resolver.unmerged.items()}
+    files = {name: resolver.unmerged_at(Path(name), name) for name in options.files} or {
+        name: file for name, file in unmerged.items() if resolver.is_for_the_driver(file)
     }
     if options.decisions and len(files) != 1:
         found = count(len(files), "file")
         raise CommandError(f"--take and --value need one FILE, and {found} would be merged")
-    resolver = Resolver(repository, _driver_options(options))
     attempts = {}
     for name, file in files.items():
         try:
@@ -47,24 +49,12 @@ def run(options: Namespace) -> int:
         show(write_text(listing(attempts, Call(limits=NO_LIMITS))))
     elif not attempts:
         show(f"{NOTHING_UNMERGED}.")
-    for file, name in names.items():
+    for name in unmerged:
         if Path(name).name == PROJECT_FILE:
             notify(f"{name} is itself unmerged, so its rules are ours until you git add it")
-        if not options.files and file not in files.values():
+        if not options.files and name not in files:
             notify(f"{name} is left alone: it is not JSON")
     return 0 if all(attempt.clean for attempt in attempts.values()) else 1
-
-
-def _driver_options(options: Namespace) -> DriverOptions:
-    sides = _IN_RESULTS if options.json else _IN_GIT
-    side_of = dict(zip(_IN_GIT + _IN_RESULTS, sides * 2, strict=True))
-    return DriverOptions(
-        entries=entries_from(options, is_for_one_file=bool(options.files)),
-        sides=sides,
-        prefer=side_of.get(options.prefer),
-        resolutions=[each._replace(side=side_of.get(each.side)) for _, each in options.decisions],
-        syntax=options.syntax,
-    )
 
 
 def _tell(name: str, attempt: Attempt, tree: Tree) -> None:

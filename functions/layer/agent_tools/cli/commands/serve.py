@@ -20,7 +20,7 @@ from agent_tools.core.limits import MAX_REQUEST_BYTES
 from agent_tools.core.text.writing import write_text
 from agent_tools.pages.clients import CLAUDE_CODE, Server
 from agent_tools.pages.public import public_handler
-from agent_tools.tools.catalog import TOOLS, Tools, tools_named
+from agent_tools.tools.catalog import Tools, tools_named
 from agent_tools.transport.lambdas import tool_handler
 from agent_tools.transport.mcp.http import mcp_handler
 from agent_tools.transport.messages import JSON_TYPE
@@ -39,7 +39,7 @@ _FORBIDDEN = {
 
 def run(options: Namespace) -> int:
     try:
-        tools = TOOLS if options.tools is None else tools_named(options.tools)
+        tools = tools_named(options.tools)
     except ValueError as error:
         raise CommandError(f"--tools: {error}") from None
     listener = _listen(options.host, options.port)

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from agent_tools.core.errors import invalid_argument
+from agent_tools.core.merge.settling import Take
 from agent_tools.core.phrases import quote, quote_some
-from agent_tools.files.git import Repository
 from agent_tools.files.merging import DriverOptions
-from agent_tools.files.resolving import EDITED, NOTHING_UNMERGED, Attempt, Resolver, for_the_driver
+from agent_tools.files.resolving import EDITED, NOTHING_UNMERGED, Attempt, Resolver
 from agent_tools.files.rules import Entry, preset_entries
 from agent_tools.files.tools.merge import VERSIONS, describe, whole_file_conflict
 from agent_tools.files.tools.root import Root, blaming
@@ -24,14 +24,11 @@ from agent_tools.tools.shared.merging import (
 from agent_tools.tools.shared.options import ResolutionArgument, RuleOptions, read_resolutions
 from agent_tools.tools.shared.tool import BaseTool
 
-_SIDES = {"ours": "left", "theirs": "right"}
 _Side: TypeAlias = Literal["left", "right", "ours", "theirs"]
-_Take: TypeAlias = Literal[_Side, "base", "delete", "both"]
-_AS_LEFT_OR_RIGHT = AfterValidator(lambda word: _SIDES.get(word, word))
 
 
 class GitResolution(ResolutionArgument):
-    take: Annotated[_Take | None, _AS_LEFT_OR_RIGHT] = None  # type: ignore[assignment]
+    take: Literal[_Side, Take] | None = None  # type: ignore[assignment]
 
 
 class ResolveArguments(RuleOptions):
@@ -39,7 +36,7 @@ class ResolveArguments(RuleOptions):
     resolutions: Annotated[list[GitResolution], at_most("resolutions")] = Field(
         [], description="Each has a conflict's path, and take or a new value."
     )
-    prefer: Annotated[_Side | None, _AS_LEFT_OR_RIGHT] = Field(
+    prefer: _Side | None = Field(
         None, description="Settles the remaining conflicts, dropping the other side's edit."
     )
     force: bool = Field(
@@ -81,9 +78,9 @@ def _run(root: Root, arguments: ResolveArguments, call: Call) -> dict[str, Any]:
         with blaming(""):
             return _list(root, options, call)
     with blaming("/file"), blaming_arguments():
-        repository = Repository(root.locate(name))
-        file = repository.unmerged_at(root.folder / name, name)
-        attempt = Resolver(repository, options).resolve(file, name, arguments.force)
+        resolver = Resolver(root.locate(name), options)
+        file = resolver.unmerged_at(root.folder / name, name)
+        attempt = resolver.resolve(file, name, arguments.force)
     if attempt.state == "edited":
         advice = 'To replace it, pass "force": true.'
         raise invalid_argument("/file", f"{quote(name)} is kept: {EDITED}. {advice}")
@@ -92,19 +89,16 @@ def _run(root: Root, arguments: ResolveArguments, call: Call) -> dict[str, Any]:
 
 def _list(root: Root, options: DriverOptions, call: Call) -> dict[str, Any]:
     """Lists what is unmerged under the root, in its own work tree and in the linked ones."""
-    own = Repository(root.folder)
-    linked = [top for top in own.work_trees() if root.folder in top.parents]
+    own = Resolver(root.folder, options)
+    linked = [Resolver(top, options) for top in own.work_trees() if root.folder in top.parents]
     attempts, others = {}, []
-    for repository in own, *map(Repository, linked):
-        unmerged = repository.unmerged()
-        names = {
-            file: name for file in unmerged if (name := root.name_of(repository.top / file.path))
-        }
-        if names:
-            resolver = Resolver(repository, options)
-            for file in for_the_driver(repository, [*names]):
-                attempts[names[file]] = resolver.attempt(file, names[file])
-            others += [name for name in names.values() if name not in attempts]
+    for resolver in own, *linked:
+        for file in resolver.unmerged.values():
+            name = root.name_of(resolver.top / file.path)
+            if name and resolver.is_for_the_driver(file):
+                attempts[name] = resolver.attempt(file, name)
+            elif name:
+                others.append(name)
     result = listing(attempts, call)
     if others:
         result["hint"] = f"These unmerged files are not JSON: {quote_some(others, 20)}."

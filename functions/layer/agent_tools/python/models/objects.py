@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from copy import copy, deepcopy
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
@@ -32,12 +32,12 @@ _IMMUTABLE = {NoneType, bool, int, float, Decimal, str, bytes, date, datetime, U
 _MICROSECOND = timedelta(microseconds=1)
 
 
+@dataclass(eq=False)
 class Original:
     """An object of one input, with the JSON that stands for it."""
 
-    def __init__(self, value: Any, json: Any) -> None:
-        self.value = value
-        self.json = json
+    value: Any
+    json: Any
 
     @cached_property
     def children(self) -> dict[str, "Original"]:

@@ -1,5 +1,6 @@
 """How documents come into a tool: as JSON values, or as strings of JSON text."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, NamedTuple, TypeAlias, get_args
 
@@ -69,7 +70,8 @@ def warn_of_file_names(call: Call, *documents: Json) -> None:
 def _advise_on_reading(text: str, is_part: bool) -> str:
     """How to have a string read, if it holds an object or an array. The strictest syntax wins."""
     if text.lstrip(BOM + WHITESPACE).startswith(_OPENERS):
-        for syntax in ["json"] if is_part else get_args(Syntax):
+        syntaxes: Sequence[Syntax] = ["json"] if is_part else get_args(Syntax)
+        for syntax in syntaxes:
             with suppress(ToolError):
                 if isinstance(read_text(text, "The text", syntax=syntax).value, CONTAINERS):
                     option = '"json_text": true' if syntax == "json" else f'"syntax": "{syntax}"'

@@ -1,8 +1,5 @@
 """MCP's Streamable HTTP transport, without sessions or streams: one POST, one JSON reply."""
 
-from collections.abc import Mapping
-from functools import partial
-
 from agent_tools.tools.catalog import Tools
 from agent_tools.transport.lambdas import Handler, lambda_handler
 from agent_tools.transport.mcp.protocol import RpcError
@@ -22,15 +19,15 @@ def mcp_handler(tools: Tools) -> Handler:
     tools_at = {
         path: served for path, function, served in routes(tools) if function == MCP_FUNCTION
     }
-    return lambda_handler("mcp", partial(_respond, tools_at))
 
+    def respond(request: Request) -> Reply:
+        if not origin_is_allowed(request):
+            refusal = RpcError("Requests from this Origin are not allowed.", status=403)
+            return refusal.reply(request.headers)
+        if request.path not in tools_at:
+            return not_found()
+        if request.method != "POST":
+            return method_not_allowed("POST", MCP_PURPOSE)
+        return answer(request.body, request.headers, tools_at[request.path], request.id)
 
-def _respond(tools_at: Mapping[str, Tools], request: Request) -> Reply:
-    if not origin_is_allowed(request):
-        refusal = RpcError("Requests from this Origin are not allowed.", status=403)
-        return refusal.reply(request.headers)
-    if request.path not in tools_at:
-        return not_found()
-    if request.method != "POST":
-        return method_not_allowed("POST", MCP_PURPOSE)
-    return answer(request.body, request.headers, tools_at[request.path], request.id)
+    return lambda_handler("mcp", respond)
