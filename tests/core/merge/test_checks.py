@@ -73,6 +73,18 @@ BROKEN = {
         {"$defs": {"B": {"type": "string"}}, "uses": {}},
         {"$defs": {"A": {"type": "string"}}, "uses": {"x": {"$ref": "#/$defs/A"}}},
     ),
+    "a pointer with an escape": Broken(
+        "reference", "/uses/$ref",
+        {"$defs": {"A B": 1}, "uses": {}},
+        {"$defs": {}, "uses": {}},
+        {"$defs": {"A B": 1}, "uses": {"$ref": "#/$defs/A%20B"}},
+    ),
+    "a name in a collection that is gone": Broken(
+        "reference", "/web/needs/0",
+        {"services": by_name(db=1), "web": {"needs": []}},
+        {"web": {"needs": []}},
+        {"services": by_name(db=1), "web": {"needs": ["db"]}},
+    ),
     "two tasks that wait for each other": Broken(
         "acyclic", "/1/deps",
         ids(1, 2, deps=[]),
@@ -127,6 +139,12 @@ BROKEN = {
         {"h": ["a", "b"], "rows": [["x", 1], ["y", 2], ["z", 3]]},
         {"h": ["a"], "rows": [["w"], ["x"], ["y"], ["z"]]},
     ),
+    "a row under swapped columns": Broken(
+        "shape", "/rows/0",
+        {"h": ["from", "to"], "rows": [["a", "b"], ["c", "d"]]},
+        {"h": ["to", "from"], "rows": [["b", "a"], ["d", "c"]]},
+        {"h": ["from", "to"], "rows": [["g", "h"], ["a", "b"], ["c", "d"]]},
+    ),
     "a value for another key": Broken(
         "shape", "/v",
         {"k": ["a", "b", "c"], "v": [1, 15, 23]},
@@ -150,6 +168,9 @@ BROKEN = {
         ids("cors", "auth"), ids("auth", "cors"), ids("cors", "locale", "auth"),
     ),
     "thresholds that no longer rise": Broken("order", "", [1, 5, 9], [1, 8, 9], [1, 5, 6]),
+    "large ones": Broken(
+        "order", "", *([10**18 + n for n in each] for each in ([1, 5, 9], [1, 8, 9], [1, 5, 6]))
+    ),
 }  # fmt: skip
 
 
@@ -383,6 +404,24 @@ def test_three_heads_share_one_stale_count():
     choice = {"path": "/count", "version": "y"}
     result = agent_tools.reconcile_versions(versions, resolutions=[choice], **options)
     assert result["merged"] == listed("a", "y")
+
+
+def test_a_reconcile_in_steps_sees_a_move_of_what_only_an_inner_ancestor_has():
+    def version(name, clock, **members):
+        return {"id": name, "clock": clock, "document": {"todo": [], "doing": [], **members}}
+
+    versions = [
+        version("base", {}),
+        version("added", {"a": 1}, todo=ids("T")),
+        version("moved", {"a": 1, "m": 1}, doing=ids("T")),
+        version("deleted", {"a": 1, "d": 1}),
+        version("other", {"o": 1}, x=1),
+    ]
+    (conflict,) = agent_tools.reconcile_versions(versions, preset="generic")["conflicts"]
+    assert conflict["check"] == "once"
+    choice = {"path": conflict["path"], "version": "deleted"}
+    result = agent_tools.reconcile_versions(versions, preset="generic", resolutions=[choice])
+    assert result["merged"] == {"todo": [], "doing": [], "x": 1}
 
 
 def failed_checks(documents, result):

@@ -212,6 +212,39 @@ def test_a_card_without_an_id_that_was_moved_and_edited_stands_once_whoever_wins
         assert merge(board(todo=[card]), moved, edited, prefer=side)["merged"] == document
 
 
+MOVED_AND_CHANGED = {
+    "a card that gained a member": (
+        {"todo": [{"t": "Fix"}], "done": []},
+        {"todo": [], "done": [{"t": "Fix", "by": "al"}]},
+        {"todo": [{"t": "Fix"}], "done": [{"t": "Docs"}]},
+    ),
+    "a card that lost a member": (
+        {"todo": [CARD | {"due": 3}], "done": []},
+        {"todo": [], "done": [CARD]},
+        {"todo": [CARD | {"due": 3}]},
+    ),
+    "a member that both changed": (
+        {"todo": {"T1": {"t": "Fix", "due": 1}}, "doing": {}, "done": {}},
+        {"todo": {}, "doing": {"T1": {"t": "Fix", "by": "al"}}, "done": {}},
+        {"todo": {}, "doing": {}, "done": {"T1": {"t": "Fix"}}},
+    ),
+    "a dependency with a new version": (
+        {"dependencies": {"jest": "^28"}, "devDependencies": {}},
+        {"dependencies": {}, "devDependencies": {"jest": "^29"}},
+        {"dependencies": {"jest": "^28.1"}, "devDependencies": {}},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", MOVED_AND_CHANGED)
+def test_a_value_that_its_mover_changed_is_neither_lost_nor_doubled(name):
+    base, left, right = MOVED_AND_CHANGED[name]
+    (conflict,) = merge(base, left, right)["conflicts"]
+    for side, document in (("left", left), ("right", right)):
+        choice = {"path": conflict["path"], "take": side}
+        assert merge(base, left, right, resolutions=[choice])["merged"] == document
+
+
 def test_an_equal_value_under_another_name_is_named_but_not_undone():
     documents = NOT_FOLLOWED["another user"]
     (conflict,) = merge(*documents)["conflicts"]

@@ -9,7 +9,7 @@ from agent_tools.core.history.planning import Moment, Plan, Recipe, by_id
 from agent_tools.core.history.reopening import reopen, unknown_like
 from agent_tools.core.limits import Budget
 from agent_tools.core.merge.blame import Blame
-from agent_tools.core.merge.conflicts import Conflict, FailedCheck
+from agent_tools.core.merge.conflicts import Conflict
 from agent_tools.core.merge.draft import Edit, Part
 from agent_tools.core.merge.entry import Options, Outcome, merge
 from agent_tools.core.merge.places import Place
@@ -88,7 +88,7 @@ class _Folder:
             if checked:
                 self._check(outcome, outcomes)
             outcomes.append(outcome)
-            document = _with_unknowns(outcome)
+            document = _with_unknowns(outcome, checked)
         return document, outcomes
 
     def merge_in_steps(self, recipe: Recipe, heads: Sides) -> tuple[Outcome, list[Outcome]]:
@@ -110,7 +110,7 @@ class _Folder:
             if conflict.settlement is not None:  # by a rule such as max, which may be overruled
                 chosen.append(conflict.path)
                 self._budget.spend(len(chosen[-1]))
-            if isinstance(conflict, FailedCheck):
+            if conflict.edits and conflict.settlement is None:
                 failed.append(conflict)
             elif conflict.settlement is None or conflict.path in resolutions:
                 places += conflict.place, *(_end_of_move(edit).place for edit in conflict.edits)
@@ -142,14 +142,12 @@ class _Folder:
         merged = {name for each in earlier for name in each.sides}
         # A value that mended a count in one step may meet another head's count in the next.
         mended = {path for each in earlier for path in each.resolved}
-        if not (found or mended):
-            return
         first = next(iter(step.sides))
         given = self._options.resolutions
         choices = Resolutions([r._replace(side=first) if r.side in merged else r for r in given])
         conflicts, step.conflicts = step.conflicts + found, []
         for conflict in conflicts:
-            is_decided_here = isinstance(conflict, FailedCheck) or conflict.path in mended
+            is_decided_here = conflict.edits or conflict.path in mended
             if conflict.depends_on_others:
                 step.draft.keep(conflict.edits)
             elif is_decided_here and choices.settle(conflict, step.draft):
@@ -172,11 +170,11 @@ class _Folder:
         return outcome
 
 
-def _with_unknowns(outcome: Outcome) -> MaybeJson:
+def _with_unknowns(outcome: Outcome, checked: bool) -> MaybeJson:
     """The merged document, with an Unknown in place of each open conflict."""
     unknowns: dict[Undecided, Run] = {}
     for conflict in outcome.conflicts:
-        if conflict.settlement is None and not isinstance(conflict, FailedCheck):
+        if conflict.settlement is None and not (checked and conflict.edits):
             held = next(v for v in (conflict.base, *conflict.sides.values()) if v is not ABSENT)
             unknown = unknown_like(held, conflict.place.matched_by)
             unknowns[conflict] = [(conflict.key, Computed(unknown))]

@@ -115,14 +115,16 @@ def find_moves(draft: Draft, effort: Effort) -> list[Move]:
     census = cache(lambda: _census(draft.root.versions[None], effort))
 
     def is_evident(label: _Label, old: _Sighting, new: _Sighting) -> bool:
-        """Whether two sightings with one label show a move, and not a coincidence.
+        """Whether two values with one label are one thing.
 
-        Inside larger values that were removed or added, a tag or a field may be equal by chance.
+        An id says so, and so does a whole value that stayed equal. Anything less, such as a tag
+        inside a larger value or a name whose value changed, must stand only once in base.
         """
-        is_whole = not (old.inner_path or new.inner_path) or label[0] in FIXED_IDS
+        if not _is_alike(label, old.value, new.value):
+            return False
+        is_whole = old.value == new.value and not (old.inner_path or new.inner_path)
         is_a_field = old.path and label[0] is _MEMBER_NAME and isinstance(old.value, str)
-        is_alike = _is_alike(label, old.value, new.value)
-        return is_alike and (is_whole or (not is_a_field and census()[label] == 1))
+        return is_whole or label[0] in FIXED_IDS or (not is_a_field and census()[label] == 1)
 
     moves: dict[int, Move] = {}  # a value may have several labels, so these are by its sighting
     for label, departures in went.items():
@@ -187,12 +189,13 @@ def _labels(step: str | int, value: Any) -> list[_Label]:
 
 
 def _is_alike(label: _Label, was: Any, now: Any) -> bool:
-    """Whether two values with one label are one thing. A user and an order can share a number."""
-    if was == now or not (isinstance(was, dict) and isinstance(now, dict)):
-        return bool(was == now)
-    if not was.keys() <= now.keys():
-        return label[0] in FIXED_IDS and isinstance(label[1], str)
-    return label[0] in (_MEMBER_NAME, *USUAL_IDS) or sum(was[n] != now[n] for n in was) == 1
+    """Whether a value may be an edit of another. A user and an order can share a number as id."""
+    if not (isinstance(was, dict) and isinstance(now, dict)):
+        return type(was) is type(now)
+    shared = was.keys() & now.keys() - {label[0]}
+    if label[0] in (_MEMBER_NAME, *USUAL_IDS):
+        return bool(shared) or min(len(was), len(now)) == 1 or isinstance(label[1], str)
+    return sum(was[name] != now[name] for name in shared) <= 1
 
 
 def follow(move: Move, draft: Draft) -> Conflict | None:

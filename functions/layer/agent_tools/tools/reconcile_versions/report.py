@@ -13,7 +13,7 @@ from agent_tools.core.history.folding import Reconciled
 from agent_tools.core.history.planning import Moment, Plan, Recipe, Version
 from agent_tools.core.merge import entry
 from agent_tools.core.merge.advice import Adviser
-from agent_tools.core.merge.conflicts import ConflictOfEdits, FailedCheck
+from agent_tools.core.merge.conflicts import FailedCheck
 from agent_tools.core.merge.entry import Options
 from agent_tools.core.merge.notices import find_notices, unused_rule_notices
 from agent_tools.core.merge.places import Place
@@ -139,7 +139,7 @@ def _describe_conflicts(merge: Reconciled, call: Call) -> Iterator[Any]:
     for conflict in merge.outcome.conflicts:
         base: Any = report_side(conflict, None, call)
         advice: Any = advise(conflict, adviser)
-        if is_failed_check := isinstance(conflict, FailedCheck):
+        if isinstance(conflict, FailedCheck):
             advice["kind"] = "invalid"
         if holds_unknown(conflict.base):
             base["unknown"] = True
@@ -147,13 +147,13 @@ def _describe_conflicts(merge: Reconciled, call: Call) -> Iterator[Any]:
         if not merge.base_is_given:
             base.pop("pointer", None)  # it would point into a document that nobody has
         heads = []
-        for name in merge.heads if merge.steps and not is_failed_check else conflict.sides:
+        for name in merge.heads if merge.steps and not conflict.edits else conflict.sides:
             # A head that changed nothing holds base's value.
             side = report_side(conflict, name if name in conflict.sides else None, call)
             if merge.steps and "pointer" in side:  # the last merge saw only a copy of the head
                 del side["pointer"]
                 pointer = _pointer_in(merge.heads[name], conflict.place, indices)
-                if pointer and not isinstance(conflict, ConflictOfEdits):
+                if pointer and not conflict.edits:
                     side["pointer"] = pointer
             heads.append({"id": name, **side})
         # The merge has paid for the path already.

@@ -26,7 +26,8 @@ def dangling_names(root: Scope) -> Iterator[Breach]:
     has lost. One counts if, in every input, all the values under its member name are in that
     collection.
     """
-    lost = {scope: names for scope in root.walk if (names := _lost_names(scope))}
+    collections = chain(root.walk, *(scope.removed() for scope in root.walk))
+    lost = {scope: names for scope in collections if (names := _lost_names(scope))}
     wanted = set().union(*lost.values())
     suspects: defaultdict[tuple[Scope, Any], list[_Suspect]] = defaultdict(list)
     for scope, name, value in _gained(root) if wanted else ():
@@ -175,13 +176,21 @@ def _find_cycle(
     return []
 
 
+def _unquoted(pointer: str) -> str:
+    if "%" not in pointer:
+        return pointer
+    from urllib.parse import unquote  # it would slow the start of the git driver
+
+    return unquote(pointer)
+
+
 def _resolves(value: Any, pointer: str) -> bool:
     """Whether a pointer leads to a value.
 
     Unlike `pointers.resolve`, this reads no token like `id=7`, and works out no advice.
     """
     try:
-        for token in pointer.split("/")[1:]:
+        for token in _unquoted(pointer).split("/")[1:]:
             step = token.replace("~1", "/").replace("~0", "~")
             value = value[int(step) if isinstance(value, list) else step]
     except (LookupError, TypeError, ValueError):

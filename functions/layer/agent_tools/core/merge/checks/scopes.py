@@ -7,7 +7,7 @@ nothing of how the result was made, so they can audit a merge that git made by l
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import compress, repeat
+from itertools import compress, filterfalse, repeat
 from operator import eq, itemgetter
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -138,6 +138,15 @@ class Scope:
                     versions = [table.get(name) for table in self.tables]
                     scopes.append(Scope(versions, rules, self._context, self, name))
         return scopes
+
+    def removed(self) -> Iterator["Scope"]:
+        """The containers that base has as members of this object, and the result lacks."""
+        for name in (
+            () if self.is_array else filterfalse(self.result.__contains__, self.versions[1])
+        ):
+            _, *inputs = (version.get(name) for version in self.versions)
+            if isinstance(inputs[0], CONTAINERS):
+                yield Scope([type(inputs[0])(), *inputs], self.rules, self._context, self, name)
 
     @cached_property
     def walk(self) -> list["Scope"]:

@@ -1,16 +1,19 @@
 """The checks `shape` and `order`: how the parts of a collection fit together."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from decimal import Context, Decimal
 from itertools import islice, pairwise, starmap
 from operator import ge, le
+from typing import Any
 
 from agent_tools.core.ids import FIXED_IDS
 from agent_tools.core.merge.checks.scopes import Breach, Scope
 from agent_tools.core.merge.tree import Stretch
-from agent_tools.core.phrases import count, quote
-from agent_tools.core.values import Number, children
+from agent_tools.core.phrases import quote
+from agent_tools.core.values import Number, children, fingerprint
 
+_WIDE = Context(prec=100, traps=[])  # a number too large for it becomes an infinity
 _FEWEST_IN_ORDER = 3  # any two values either rise or fall
 
 
@@ -33,15 +36,26 @@ def uneven_rows(scope: Scope) -> Iterator[Breach]:
         # A new row has the width that base has, so any other width is that of a changed table.
         model = next(headers, None)
         width = len(model.result) if model else min(widths, key=were[0].__contains__)
-        if widths != {width} and (model or max(map(len, table.versions[1:])) > 1):
-            odd = next(index for index, row in enumerate(table.result) if len(row) != width)
-            hint = (
-                f"The row {table.at(odd)} has {count(len(table.result[odd]), 'cell')}, "
-                f"but {model.at() if model else f'the other rows of {table.at()}'} "
-                f"{'has' if model else 'have'} {width}."
-            )
-            rows = [each.path for each in (*table.children, *filter(None, [model]))]
-            yield table.breach("shape", (odd,), hint, None, rows)
+        has_evidence = model or max(map(len, table.versions[1:])) > 1
+        misplaced = _under_another_order(table, model) if model else set()
+        for index, row in enumerate(table.result) if has_evidence else ():
+            if len(row) != width or (misplaced and fingerprint(row) in misplaced):
+                others = model.at() if model else "the other rows"
+                hint = f"The row {table.at(index)} does not have the columns of {others}."
+                rows = [each.path for each in (*table.children, *filter(None, [model]))]
+                yield table.breach("shape", (index,), hint, None, rows)
+                break
+
+
+def _under_another_order(table: Scope, header: Scope) -> set[bytes]:
+    """The rows that only those inputs have in which the result's columns are in another order."""
+    rows: defaultdict[bool, set[bytes]] = defaultdict(set)
+    turned = [names != header.names[0] and {*names} == {*header.names[0]} for names in header.names]
+    for is_turned, version in (
+        list(zip(turned, table.versions, strict=True))[1:] if any(turned) else ()
+    ):
+        rows[is_turned].update(map(fingerprint, version))
+    return rows[True] - rows[False]
 
 
 def unpaired_arrays(scope: Scope) -> Iterator[Breach]:
@@ -125,15 +139,20 @@ def _against_direction(scope: Scope) -> Iterator[tuple[int, int]]:
     """The indices of neighbours that break the direction in which every input's scalars run."""
     kinds = {kind for version in scope.versions for kind in map(type, version)}
     if kinds in ({str}, {Number}) and len(scope.versions[1]) >= _FEWEST_IN_ORDER:
-        result, *inputs = (list(map(float, v)) if Number in kinds else v for v in scope.versions)
+        read: Callable[[Any], Any] = _as_decimal if Number in kinds else str
+        result, *inputs = scope.versions
         for follows in (le, ge):
-            if all(all(starmap(follows, pairwise(version))) for version in inputs):
+            if all(all(starmap(follows, pairwise(map(read, each)))) for each in inputs):
                 yield from (
                     (index, index + 1)
-                    for index, pair in enumerate(pairwise(result))
+                    for index, pair in enumerate(pairwise(map(read, result)))
                     if not follows(*pair)
                 )
                 return
+
+
+def _as_decimal(number: Number) -> Decimal:
+    return _WIDE.create_decimal(number.decode())
 
 
 def _against_a_side(scope: Scope) -> Iterator[tuple[int, int]]:
