@@ -117,10 +117,16 @@ class Part:
             yield self
             return
         matched, decided = self.built
-        for key, node in decided.items():
-            if not (isinstance(node, Taken) and node.value == matched.base.get(key, ABSENT)):
-                self._effort.raise_if_exhausted()
-                yield from self.child(key).edits()
+        edited = [
+            key
+            for key, node in decided.items()
+            if not (isinstance(node, Taken) and node.value == matched.base.get(key, ABSENT))
+        ]
+        if not edited and isinstance(self.node, Taken):
+            yield self  # a side only reordered it
+        for key in edited:
+            self._effort.raise_if_exhausted()
+            yield from self.child(key).edits()
 
     def follow(self, path: Path, keys_of: "Callable[[Any], Sequence[Key]]") -> tuple["Part", bool]:
         """The deepest part on a path, and whether the path ends there.
