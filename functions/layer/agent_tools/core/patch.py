@@ -122,17 +122,20 @@ class _Editor:
                 keys = self._locate(path)
                 # A client's strict mode sends null for each member that it has no use for.
                 if operation.value not in (None, ABSENT):
-                    self._expect(path, keys, operation.value, is_removal=True)
+                    self._expect(path, keys, operation)
                 return Edit("remove", keys, [], old=self._remove(keys))
             case "copy":
                 source = self._locate(split(operation.source))
-                value = self._share(value_at(self.document, source))
+                value = value_at(self.document, source)
+                _check_depth(value)
+                self._budget.spend(len(write(value)))
+                self._disown(value)
                 keys = self._locate(path, adding=True)
                 return Edit("copy", keys, source, value, self._add(keys, value))
             case "move":
                 return self._move(split(operation.source), path)
             case "test":
-                self._expect(path, keys := self._locate(path), operation.value)
+                self._expect(path, keys := self._locate(path), operation)
                 return Edit("test", keys, [])
 
     def _locate(self, path: list[str], adding: bool = False) -> Keys:
@@ -169,12 +172,12 @@ class _Editor:
         keys = self._locate(path, adding=True)
         return Edit("move", keys, taken, value, self._add(keys, value))
 
-    def _expect(self, path: list[str], keys: Keys, wanted: Json, is_removal: bool = False) -> None:
-        found = value_at(self.document, keys)
+    def _expect(self, path: list[str], keys: Keys, operation: Operation) -> None:
+        found, wanted = value_at(self.document, keys), operation.value
         if not equal(found, wanted, self._canonical):
             _check_depth(found)
             message = _explain_mismatch(path, found, wanted, self._budget.diffing)
-            advice = _advise_removal(path, found, wanted) if is_removal else ""
+            advice = _advise_removal(path, found, wanted) if operation.op == "remove" else ""
             raise PatchError("test_failed", message + advice)
 
     def _add(self, keys: Keys, value: Json) -> MaybeJson:
@@ -232,14 +235,8 @@ class _Editor:
         self._ids.hand_over(value, copy)
         return copy
 
-    def _share(self, value: Json) -> Json:
-        """Pays for a value that will stand in two places, and stops changing it in place."""
-        _check_depth(value)
-        self._budget.spend(len(write(value)))
-        self._disown(value)
-        return value
-
     def _disown(self, value: Json) -> None:
+        """Stops changing a value in place, since it will stand in two places."""
         # Only an owned container can hold owned ones, so the rest need no visit.
         if id(value) in self._owned:
             del self._owned[id(value)]

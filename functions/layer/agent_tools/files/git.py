@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from agent_tools.files import FileError
-from agent_tools.files.reading import File
+from agent_tools.files.reading import File, Versions
 
 DRIVER: Final = "agent-tools"
 """The name by which git's configuration and attributes know the driver."""
@@ -105,7 +105,7 @@ class Repository:
             return b""
         return self._git("cat-file", "blob", stage.object_id)
 
-    def versions(self, file: Unmerged) -> list[File]:
+    def versions(self, file: Unmerged) -> Versions:
         """Returns the file's base, ours and theirs."""
         return [*map(File, file._fields[1:], map(self.contents, file[1:]))]
 

@@ -13,12 +13,12 @@ from agent_tools.core.render.markers import ConflictStyle, Markers, with_markers
 from agent_tools.core.render.pieces import Choice
 from agent_tools.core.text.reading import Syntax
 from agent_tools.files import FileError
-from agent_tools.files.reading import File, encode_like
+from agent_tools.files.reading import File, Versions, encode_like
 
 _MOST_CONFLICTS = 127  # The status of merge-file counts them, and a higher one is an error.
 
 
-def merge_texts(files: Sequence[File], markers: Markers, prefer: str | None) -> tuple[bytes, bool]:
+def merge_texts(files: Versions, markers: Markers, prefer: str | None) -> tuple[bytes, bool]:
     """Returns the merged file, and whether it is clean.
 
     The files go by way of UTF-8 where possible, since git takes UTF-16 for binary.
@@ -56,7 +56,7 @@ def merge_file(
             return refusal.output, False
 
 
-def objection_to(merged: bytes, files: Sequence[File], syntax: Syntax) -> str | None:
+def objection_to(merged: bytes, files: Versions, syntax: Syntax) -> str | None:
     """Says what is wrong with a clean merge by lines, that was not wrong with ours or theirs."""
     try:
         ours, theirs = (file.parse(syntax).duplicate_keys for file in files[1:])
@@ -73,7 +73,7 @@ def objection_to(merged: bytes, files: Sequence[File], syntax: Syntax) -> str | 
     return f"repeats {quote_some(new)} in an object" if new else None
 
 
-def as_one_conflict(files: Sequence[File], markers: Markers) -> bytes:
+def as_one_conflict(files: Versions, markers: Markers) -> bytes:
     """Gives ours and theirs as they are, with markers around all between their differences."""
     texts = [file.text() for file in files]
     line_end = "\r\n" if "\r\n" in texts[1] else "\n"

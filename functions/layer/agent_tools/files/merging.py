@@ -26,7 +26,7 @@ from agent_tools.files.line_merge import (
     merge_texts,
     objection_to,
 )
-from agent_tools.files.reading import File, encode_like, is_named_as_lines, parse_files
+from agent_tools.files.reading import File, Versions, encode_like, is_named_as_lines, parse_files
 from agent_tools.files.rules import Entry, entries_for, options_from
 
 VERSIONS = "base", "ours", "theirs"
@@ -70,9 +70,7 @@ class Merged(NamedTuple):
     """None for an ancestor, and for a file that was merged by lines."""
 
 
-def merge_files(
-    files: Sequence[File], options: Options, syntax: Syntax | None, budget: Budget
-) -> Merged:
+def merge_files(files: Versions, options: Options, syntax: Syntax | None, budget: Budget) -> Merged:
     """Merges base, left and right as `merge` does. A file that cannot be read is an error."""
     base, left, right = inputs = parse_files(files, syntax)
     if not base.syntax == left.syntax == right.syntax:
@@ -86,7 +84,7 @@ def merge_files(
     return _as_merged(files, report.text or "", report)
 
 
-def merge_as_driver(files: Sequence[File], options: DriverOptions) -> Merged:
+def merge_as_driver(files: Versions, options: DriverOptions) -> Merged:
     if is_lock_file(options):
         return _merge_lock_file(files, options)
     syntax = _syntax_of(files, options)
@@ -127,7 +125,7 @@ def is_lock_file(options: DriverOptions) -> bool:
     return (name in _LOCK_FILES or name.endswith(".lock")) and not is_asked_for
 
 
-def is_json(files: Sequence[File], path: str) -> bool:
+def is_json(files: Versions, path: str) -> bool:
     """Whether the versions of `path` are JSON objects or arrays. Some may be empty, but not all."""
     values = _values_in(_syntax_of((), DriverOptions(path)), files)
     return bool(values) and all(isinstance(value, dict | list) for value in values)
@@ -138,7 +136,7 @@ def _repeated_key(inputs: Sequence[Parsed | None]) -> str | None:
     return next((each.duplicates_notice() for each in inputs if each and each.duplicate_keys), None)
 
 
-def _merge_lock_file(files: Sequence[File], options: DriverOptions) -> Merged:
+def _merge_lock_file(files: Versions, options: DriverOptions) -> Merged:
     result = merge_by_lines(files, options)
     # Preferring a side may drop some of the other's entries, so then the file needs mending too.
     if result.clean and not options.prefer:
@@ -165,7 +163,7 @@ def _values_in(syntax: Syntax, files: Sequence[File]) -> list[Json]:
 
 
 def _merge_as_json(
-    files: Sequence[File], inputs: Sequence[Parsed | None], options: DriverOptions
+    files: Versions, inputs: Sequence[Parsed | None], options: DriverOptions
 ) -> Merged:
     base, *sides = inputs
     chosen = driver_options(options)
@@ -186,13 +184,13 @@ def _merge_as_json(
     return merged if is_marked else merged._replace(data=as_one_conflict(files, options.markers))
 
 
-def _as_merged(files: Sequence[File], text: str, report: Report) -> Merged:
+def _as_merged(files: Versions, text: str, report: Report) -> Merged:
     notices = [notice.message for notice in report.notices]
     return Merged(encode_like(files, text), report.text is not None, notices, report)
 
 
 def merge_by_lines(
-    files: Sequence[File], options: DriverOptions, reason: str = "", checks: Options | None = None
+    files: Versions, options: DriverOptions, reason: str = "", checks: Options | None = None
 ) -> Merged:
     """Merges as plain git does, but a result that newly breaks the JSON is not clean.
 
@@ -208,9 +206,7 @@ def merge_by_lines(
     return Merged(data, clean, notices)
 
 
-def _objection(
-    data: bytes, files: Sequence[File], syntax: Syntax, checks: Options | None
-) -> str | None:
+def _objection(data: bytes, files: Versions, syntax: Syntax, checks: Options | None) -> str | None:
     if (objection := objection_to(data, files, syntax)) or checks is None:
         return objection
     result, base, ours, theirs = (

@@ -37,34 +37,33 @@ class _Place(NamedTuple):
 
     depth: int
     rank: int
-    ranks: tuple[int, ...]
-    """The rank of every step on the way here. These give the order of the lines."""
-    tokens: tuple[str, ...]
+    steps: tuple[tuple[int, str], ...]
+    """The rank and token of every step on the way here. The ranks give the order of the lines."""
     values: list[Json]
     holders: int
     """How many values there would be if every object had this member."""
 
     def child(self, rank: int, token: str, values: list[Json], holders: int = 0) -> "_Place":
-        ranks, tokens = (*self.ranks, rank), (*self.tokens, token)
-        return _Place(self.depth + 1, rank, ranks, tokens, values, holders)
+        return _Place(self.depth + 1, rank, (*self.steps, (rank, token)), values, holders)
 
 
 def outline(value: Json, effort: Effort, length: int = MAX_OUTLINE) -> str:
     """The first line, and as many more as fit in `length`. Each value looked at costs a step."""
-    lines: dict[tuple[int, ...], str] = {}
+    lines: list[tuple[Any, str]] = []
     room = min(length, MAX_OUTLINE) - len(_CUT)
-    waiting = [_Place(0, 0, (), (), [value], 0)]
+    waiting, ending = [_Place(0, 0, (), [value], 0)], ""
     while waiting:
         place = heappop(waiting)
         line, children = _survey(place)
         effort.spend(sum(len(child.values) for child in children))
         room -= len(line) + 1
         if room <= 0 and lines:
-            return "\n".join([*(lines[ranks] for ranks in sorted(lines)), _CUT])
-        lines[place.ranks] = line
+            ending = f"\n{_CUT}"
+            break
+        lines.append((place.steps, line))
         for child in children:
             heappush(waiting, child)
-    return "\n".join(lines[ranks] for ranks in sorted(lines))
+    return "\n".join(line for _, line in sorted(lines)) + ending
 
 
 def _survey(place: _Place) -> tuple[str, list[_Place]]:
@@ -93,9 +92,9 @@ def _survey(place: _Place) -> tuple[str, list[_Place]]:
 
 
 def _label(place: _Place) -> str:
-    if not place.tokens:
+    if not place.steps:
         return ""
-    pointer = pointers.join(clip(token, _LONGEST_NAME) for token in place.tokens)
+    pointer = pointers.join(clip(token, _LONGEST_NAME) for _, token in place.steps)
     if not pointer.isprintable():
         pointer = write_text(pointer)
     if len(place.values) < place.holders:
@@ -129,7 +128,7 @@ def _describe_scalars(values: list[Json], place: _Place) -> str:
     if first is None:
         return "null"
     kind = "string" if isinstance(first, str) else "number" if type(first) is Number else "boolean"
-    may_be_ids = 1 < len(values) == place.holders and place.tokens[-1] in USUAL_IDS
+    may_be_ids = 1 < len(values) == place.holders and place.steps[-1][1] in USUAL_IDS
     if may_be_ids and len(set(map(identity, values))) == len(values):
         return f"{kind}, unique: {_show(first)} ... {_show(values[-1])}"
     if len(few := dict.fromkeys(values)) <= _FEW_VALUES:

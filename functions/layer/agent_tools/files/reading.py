@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from io import RawIOBase
-from typing import Final, NamedTuple, TextIO, cast
+from typing import Final, NamedTuple, TextIO, TypeAlias, cast
 
 from agent_tools.core.errors import ToolError
 from agent_tools.core.limits import MAX_DEPTH
@@ -60,7 +60,11 @@ class File(NamedTuple):
         return read_text(self.text(), self.name, MAX_DEPTH + wrapping, syntax)
 
 
-def encode_like(files: Sequence[File], text: str) -> bytes:
+Versions: TypeAlias = Sequence[File]
+"""The three versions of a file: base, then left or ours, and then right or theirs."""
+
+
+def encode_like(files: Versions, text: str) -> bytes:
     """Encodes a text as base, left and right are encoded. A side that changed the encoding wins."""
     base, left, right = (file.encoding for file in files)
     return (right if left == base else left).encode(text)

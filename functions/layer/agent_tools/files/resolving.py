@@ -26,7 +26,7 @@ from agent_tools.files.git import (
 )
 from agent_tools.files.line_merge import merge_file
 from agent_tools.files.merging import DriverOptions, is_json, is_lock_file, merge_as_driver
-from agent_tools.files.reading import File, read_file
+from agent_tools.files.reading import File, Versions, read_file
 from agent_tools.files.rules import add_rule_flags, entries_for, entries_from, matches, on_disk
 from agent_tools.files.writing import turn_to_write
 
@@ -53,7 +53,7 @@ class Attempt(NamedTuple):
         return self.data is not None and self.state != "edited"
 
 
-def merge_stages(file: Unmerged, versions: Sequence[File], options: DriverOptions) -> Attempt:
+def merge_stages(file: Unmerged, versions: Versions, options: DriverOptions) -> Attempt:
     """Merges a file's base, ours and theirs as the driver would, and says what is in the way."""
     try:
         data, clean, notices, report = merge_as_driver(versions, options)
@@ -153,7 +153,7 @@ class Resolver(Repository):
             return "it is a lock file, so let its package manager write it again"
         return None
 
-    def _is_unedited(self, path: str, current: bytes, versions: Sequence[File]) -> bool:
+    def _is_unedited(self, path: str, current: bytes, versions: Versions) -> bool:
         """Whether the file is what some merge would have left, in any style of markers."""
         attribute = self.attribute("conflict-marker-size", [path]).get(path, "")
         markers = Markers("diff3", int(attribute) if attribute.isdecimal() else 7)
@@ -167,7 +167,7 @@ class Resolver(Repository):
         return False
 
     def _as_a_merge_leaves_it(
-        self, path: str, versions: Sequence[File], markers: Markers
+        self, path: str, versions: Versions, markers: Markers
     ) -> Iterator[bytes]:
         """Yields git's own copy of the file, a fresh merge by git, and one by the driver."""
         with suppress(FileError):  # Only some merges keep a copy.

@@ -95,8 +95,7 @@ def apply_json_patch(
     document: object, patch: Objects | str, **options: Unpack[PatchOptions]
 ) -> PatchResult:
     """Apply a JSON Patch to a copy of `document`, all or nothing. Check `applied`."""
-    operations = list(patch) if isinstance(patch, tuple) else patch
-    return cast(PatchResult, _call(PATCH, document=document, patch=operations, **options))
+    return cast(PatchResult, _call(PATCH, document=document, patch=patch, **options))
 
 
 def reconcile_versions(versions: Objects, **options: Unpack[ReconcileOptions]) -> ReconcileResult:
@@ -108,11 +107,13 @@ def _call(tool: Tool, /, parse_float: ParseFloat | None = None, **arguments: obj
     """The tool sees the values that it would read from a request, and its result comes as text."""
     # An argument that is a list may be a tuple. In a document, a tuple is no list.
     for name, field in tool.arguments.model_fields.items():
-        if get_origin(field.annotation) is list and isinstance(given := arguments.get(name), tuple):
+        is_list = get_origin(field.annotation) is list or name == "patch"
+        if is_list and isinstance(given := arguments.get(name), tuple):
             arguments[name] = list(given)
     # A path can name an element by the label of a value that is not JSON. Labels are numbered in
     # order, so resolutions come last and the documents' labels stay as in the first call.
-    arguments = dict(sorted(arguments.items(), key=lambda each: each[0] == "resolutions"))
+    if "resolutions" in arguments:
+        arguments["resolutions"] = arguments.pop("resolutions")
     with refusals():
         codec = Codec(parse_float, merges=tool in (MERGE, RECONCILE))
         values = codec.encode(arguments)

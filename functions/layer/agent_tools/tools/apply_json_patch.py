@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import islice
-from typing import Annotated, Any, NotRequired, TypeAlias, get_args
+from typing import Annotated, NotRequired, TypeAlias, get_args
 
 from pydantic import Field, WithJsonSchema
 from typing_extensions import TypedDict
@@ -21,7 +21,7 @@ from agent_tools.tools.shared.arguments import (
     Document,
     JsonText,
 )
-from agent_tools.tools.shared.call import Call, Result
+from agent_tools.tools.shared.call import Call, Fields, Result
 from agent_tools.tools.shared.documents import Given, SyntaxArgument, read_document
 from agent_tools.tools.shared.patch_review import check_schema, describe_edit, find_slips
 from agent_tools.tools.shared.patches import read_patch
@@ -73,7 +73,7 @@ class PatchResult(Result):
     error: NotRequired[PatchFailure]
 
 
-def run(arguments: PatchArguments, call: Call) -> dict[str, Any]:
+def run(arguments: PatchArguments, call: Call) -> Fields:
     document = read_document(arguments.document, "/document", call)
     operations = read_patch(arguments.patch, "/patch", call)
     if document.text and not arguments.syntax:  # json_text alone keeps no layout
@@ -91,7 +91,7 @@ def patch_document(
     call: Call,
     project: Options = Options(),  # noqa: B008 - a tuple
     for_a_file: bool = False,
-) -> dict[str, Any]:
+) -> Fields:
     """The tool's result. Its document is text, in the same layout, if the given one has its text.
 
     `project` has the rules and the schema that the project's file gives the document. A new error

@@ -1,12 +1,10 @@
 """The tool diff_json."""
 
-from collections.abc import Sequence
-from functools import partial
 from typing import Annotated, TypeAlias
 
 from pydantic import AfterValidator, Field
 
-from agent_tools.core.diff import DiffOptions
+from agent_tools.core.diff import DiffOptions, Tokens
 from agent_tools.core.ids import USUAL_IDS
 from agent_tools.core.pointers import join, name_place, split
 from agent_tools.tools.shared.arguments import Arguments, Document, JsonText, at_most
@@ -42,19 +40,16 @@ class DiffResult(Result):
     patch: Annotated[list[DiffOperation] | str, Field(description="A string with json_text.")]
 
 
-def _warn_of_ids(call: Call, tokens: Sequence[str]) -> None:
-    problem = f"has no unique id ({', '.join(USUAL_IDS)}), so its elements are named by index"
-    call.warn("no_evident_id", f"{name_place(tokens)} {problem}.")
-
-
 def run(arguments: DiffArguments, call: Call) -> DiffResult:
-    source = read_document(arguments.source, "/source", call)
-    target = read_document(arguments.target, "/target", call)
-    options = DiffOptions(
-        arguments.by_id, arguments.ignore_order, arguments.ignore, partial(_warn_of_ids, call)
-    )
-    patch = find_patch(source.value, target.value, call, options, arguments.include_old)
-    warn_of_file_names(call, source.value, target.value)
+    def warn_of_ids(tokens: Tokens) -> None:
+        problem = f"has no unique id ({', '.join(USUAL_IDS)}), so its elements are named by index"
+        call.warn("no_evident_id", f"{name_place(tokens)} {problem}.")
+
+    source = read_document(arguments.source, "/source", call).value
+    target = read_document(arguments.target, "/target", call).value
+    options = DiffOptions(arguments.by_id, arguments.ignore_order, arguments.ignore, warn_of_ids)
+    patch = find_patch(source, target, call, options, arguments.include_old)
+    warn_of_file_names(call, source, target)
     return {"equal": patch in ([], "[]"), "patch": patch}
 
 

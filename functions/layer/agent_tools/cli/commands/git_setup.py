@@ -6,7 +6,7 @@ import shlex
 import shutil
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -34,7 +34,10 @@ _CHOOSES_A_MERGE = re.compile(r"(?m)^[ \t]*[^#\s].*[ \t]([-!]?merge(=\S*)?|binar
 
 
 def run(options: Namespace) -> int:
-    repository = None if options.everywhere else _this_repository()
+    try:
+        repository = None if options.everywhere else Repository(".")
+    except GitRefusedError as error:
+        raise CommandError(f"{error}; run this in a work tree, or pass --global") from None
     top = repository.top if repository else None
     rules = None if options.rules is None else _rules_as_git_finds_them(options.rules, top)
     attributes = top / ".gitattributes" if top else _global_attributes()
@@ -44,15 +47,13 @@ def run(options: Namespace) -> int:
         *_configure("--local" if top else "--global", _driver_command(rules, options.preset)),
     ]
     show("\n".join(map(printable, changes)) or "Git is already set up, so nothing was changed.")
-    _tell_of_other_drivers(others, _other_drivers(repository))
+    kept = _other_drivers(repository)
+    for name, driver in others.items():
+        if name in PATTERNS:
+            notify(f"git already has another way to merge {name} (merge: {driver}), which stays")
+        elif name not in kept:
+            notify(f"{name} had merge={driver}; to keep that, add its line to .gitattributes")
     return 0
-
-
-def _this_repository() -> Repository:
-    try:
-        return Repository(".")
-    except GitRefusedError as error:
-        raise CommandError(f"{error}; run this in a work tree, or pass --global") from None
 
 
 def _rules_as_git_finds_them(name: str, top: Path | None) -> str:
@@ -150,11 +151,3 @@ def _other_drivers(repository: Repository | None) -> dict[str, str]:
             return _other_drivers(Repository(folder))
     drivers = repository.attribute("merge", [*PATTERNS, *repository.tracked()])
     return {name: driver for name, driver in drivers.items() if driver != DRIVER}
-
-
-def _tell_of_other_drivers(before: Mapping[str, str], after: Mapping[str, str]) -> None:
-    for name, driver in before.items():
-        if name in PATTERNS:
-            notify(f"git already has another way to merge {name} (merge: {driver}), which stays")
-        elif name not in after:
-            notify(f"{name} had merge={driver}; to keep that, add its line to .gitattributes")

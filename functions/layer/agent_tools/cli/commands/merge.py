@@ -14,7 +14,7 @@ from agent_tools.core.presets import preset_rules
 from agent_tools.core.text.reading import Syntax
 from agent_tools.core.text.writing import write_text
 from agent_tools.files.merging import Merged, merge_files
-from agent_tools.files.reading import STANDARD_STREAM, File, parse_files
+from agent_tools.files.reading import STANDARD_STREAM, Versions, parse_files
 from agent_tools.files.rules import entries_from, entries_on_disk, options_from
 from agent_tools.files.writing import rewriting
 
@@ -66,7 +66,7 @@ def _tell(merged: Merged) -> None:
         notify("its lines conflict, so nothing was written; remove the repeat, or pass --prefer")
 
 
-def _print_result(merged: Merged, files: Sequence[File], syntax: Syntax | None) -> None:
+def _print_result(merged: Merged, files: Versions, syntax: Syntax | None) -> None:
     # These are imported only here, because pydantic would triple the time of a small merge.
     from agent_tools.files.tools.merge import describe_lines
     from agent_tools.tools.shared.call import Call

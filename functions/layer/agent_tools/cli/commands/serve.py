@@ -45,7 +45,7 @@ def run(options: Namespace) -> int:
     listener = _listen(options.host, options.port)
     show(_banner(options.host, listener.getsockname()[1], tools))
     config = uvicorn.Config(
-        Gateway(options.host, tools),
+        _gateway(options.host.lower(), tools),
         lifespan="off",
         ws="none",
         proxy_headers=False,
@@ -78,22 +78,41 @@ def _banner(host: str, port: int, tools: Tools) -> str:
     )
 
 
-class Gateway:
-    def __init__(self, host: str, tools: Tools) -> None:
-        self._host = host.lower()
-        mcp = mcp_handler(tools)
-        self._post_handlers = {
-            route.path: mcp if route.function == MCP_FUNCTION else tool_handler(*route.tools)
-            for route in routes(tools)
-        }
-        self._public_handler = public_handler(tools)
+def _gateway(host: str, tools: Tools) -> Callable[[Message, Receive, Send], Awaitable[None]]:
+    mcp, public = mcp_handler(tools), public_handler(tools)
+    handlers = {
+        ("POST", path): mcp if function == MCP_FUNCTION else tool_handler(*served)
+        for path, function, served in routes(tools)
+    }
 
-    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+    def invoke(scope: Message, body: bytes) -> Message:
+        headers: dict[str, str] = {}
+        for pair in scope["headers"]:
+            name, value = (part.decode("latin-1") for part in pair)
+            headers[name] = f"{headers[name]},{value}" if name in headers else value
+        # With no auth, a web page must not get in by DNS rebinding or a cross-site POST.
+        own = f"http://{headers.get('host', '')}"
+        name, port = _address(own)
+        # On the network, the server answers to any address, since only a name can be rebound.
+        is_own_name = name in (host, "localhost") or (not is_loopback(host) and ip_address(name))
+        if not is_own_name or _address(headers.pop("origin", own)) != (name, port):
+            return _FORBIDDEN
+        method, path = scope["method"], scope["raw_path"].decode("latin-1")
+        event = {
+            "rawPath": path,
+            "headers": headers | {"x-forwarded-proto": "http"},
+            "requestContext": {"requestId": str(uuid4()), "http": {"method": method}},
+            "body": b64encode(body).decode(),
+            "isBase64Encoded": True,
+        }
+        return handlers.get((method, path), public)(event, None)
+
+    async def app(scope: Message, receive: Receive, send: Send) -> None:
         body = await _read_body(receive)
         if body is None:
             return
         # The handler runs in the event loop, so like a Lambda it serves one request at a time.
-        reply = self._invoke(scope, body)
+        reply = invoke(scope, body)
         content = reply["body"].encode()
         headers = {**reply["headers"], "content-length": str(len(content))}
         encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
@@ -102,31 +121,7 @@ class Gateway:
         )
         await send({"type": "http.response.body", "body": content})
 
-    def _invoke(self, scope: Message, body: bytes) -> Message:
-        headers: dict[str, str] = {}
-        for pair in scope["headers"]:
-            name, value = (part.decode("latin-1") for part in pair)
-            headers[name] = f"{headers[name]},{value}" if name in headers else value
-        # With no auth, a web page must not get in by DNS rebinding or a cross-site POST.
-        own = f"http://{headers.get('host', '')}"
-        address = _address(own)
-        if not self._answers_to(address[0]) or _address(headers.pop("origin", own)) != address:
-            return _FORBIDDEN
-        method, path = scope["method"], scope["raw_path"].decode("latin-1")
-        handler = self._post_handlers.get(path) if method == "POST" else None
-        event = {
-            "rawPath": path,
-            "headers": headers | {"x-forwarded-proto": "http"},
-            "requestContext": {"requestId": str(uuid4()), "http": {"method": method}},
-            "body": b64encode(body).decode(),
-            "isBase64Encoded": True,
-        }
-        return (handler or self._public_handler)(event, None)
-
-    def _answers_to(self, name: str) -> bool:
-        # On the network, the server answers to any address, since only a name can be rebound.
-        is_exposed = not is_loopback(self._host)
-        return name in (self._host, "localhost") or bool(is_exposed and ip_address(name))
+    return app
 
 
 def _address(origin: str) -> tuple[str, str]:

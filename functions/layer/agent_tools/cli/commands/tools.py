@@ -4,7 +4,6 @@ from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from agent_tools.cli.printing import notify, show
 from agent_tools.core.errors import ToolError
@@ -27,7 +26,7 @@ from agent_tools.tools import (
     resolve_json_pointers,
 )
 from agent_tools.tools.apply_json_patch import patch_document
-from agent_tools.tools.shared.call import Call
+from agent_tools.tools.shared.call import Call, Fields
 from agent_tools.tools.shared.documents import Given
 from agent_tools.tools.shared.patches import LEVELS_AROUND_VALUES, read_patch
 from agent_tools.tools.shared.tool import Tool
@@ -90,13 +89,13 @@ def reconcile(options: Namespace) -> int:
     return 0 if result.get("clean", True) else 1
 
 
-def _run(tool: Tool, files: Mapping[str, Parsed], **arguments: Json) -> dict[str, Any]:
+def _run(tool: Tool, files: Mapping[str, Parsed], **arguments: Json) -> Fields:
     """Prints and returns the result of a tool, some of whose arguments were read from files."""
     arguments |= {name: parsed.value for name, parsed in files.items()}
     return _print_result(tool, arguments, {f"/{name}": parsed for name, parsed in files.items()})
 
 
-def _print_result(tool: Tool, arguments: object, origins: Mapping[str, Parsed]) -> dict[str, Any]:
+def _print_result(tool: Tool, arguments: object, origins: Mapping[str, Parsed]) -> Fields:
     with _naming_files(origins):
         result = tool.call(arguments, Call(*origins.values(), limits=NO_LIMITS))
     show(write_text(result))

@@ -24,7 +24,10 @@ def explain(value: Json, tokens: Sequence[str], ids: IdIndex | None) -> tuple[Po
     """The error's code, and the rest of a sentence about the value that the tokens go into."""
     token = tokens[0]
     if isinstance(value, dict):
-        advice = _advise_near_key(value, tokens) or _advise_steps(token)
+        # The key that was meant may have had its slashes left unescaped, or be misspelled.
+        joined = [start + key for key in _with_slashes(tokens) for start in ("", "/")]
+        meant = next(filter(value.__contains__, joined), None) or near_key(value, token)
+        advice = f" (did you mean {quote(escape(meant))}?)" if meant else _advise_steps(token)
         keys = f"its keys are {quote_some(value)}" if value else "it is empty"
         return "missing_key", f"has no member {quote(token)}{advice}; {keys}"
     if not isinstance(value, list):
@@ -77,13 +80,6 @@ def _advise_near_id(tokens: Sequence[str], column: Column) -> str:
         mended = clip(escape(write_id_token(member, other)), LONGEST_PLACE)
         return f" (for {describe(other)}, write {mended})"
     return ""
-
-
-def _advise_near_key(parent: dict[str, Json], tokens: Sequence[str]) -> str:
-    """Advice for a key whose slashes were left unescaped, or one that is misspelled."""
-    joined = [start + key for key in _with_slashes(tokens) for start in ("", "/")]
-    key = next(filter(parent.__contains__, joined), None) or near_key(parent, tokens[0])
-    return f" (did you mean {quote(escape(key))}?)" if key else ""
 
 
 def near_key(keys: Collection[str], token: str) -> str | None:

@@ -21,8 +21,8 @@ class Column:
     def __init__(
         self, array: list[Json], member: str, canonical: Callable[[Number], Number], effort: Effort
     ) -> None:
-        _pay(effort, costs.ID_COLUMN.of(len(array)))
         self._effort = effort
+        self._pay(costs.ID_COLUMN, len(array))
         self._member = member
         self._canonical = canonical
         self._ids = [*map(self._id_of, array)]
@@ -40,7 +40,7 @@ class Column:
         key = self._key(value)
         start = max(self._seen[key] - self._removals, 0)
         index = self._ids.index(key, start)
-        _pay(self._effort, costs.ID_SCAN.of(index - start))
+        self._pay(costs.ID_SCAN, index - start)
         self._seen[key] = index + self._removals
         return index
 
@@ -48,7 +48,7 @@ class Column:
         return [key for key in self._ids[:_IDS_SAMPLED] if isinstance(key, str)]
 
     def insert(self, index: int, element: Json) -> None:
-        _pay(self._effort, costs.ID_SHIFT.of(len(self._ids) - index))
+        self._pay(costs.ID_SHIFT, len(self._ids) - index)
         self._ids.insert(index, self._enter(index, element))
 
     def update(self, index: int, element: Json) -> None:
@@ -56,9 +56,14 @@ class Column:
         self._ids[index] = self._enter(index, element)
 
     def remove(self, index: int) -> None:
-        _pay(self._effort, costs.ID_SHIFT.of(len(self._ids) - index))
+        self._pay(costs.ID_SHIFT, len(self._ids) - index)
         self._counts[self._ids.pop(index)] -= 1
         self._removals += 1
+
+    def _pay(self, cost: costs.Cost, size: int) -> None:
+        if not self._effort.affords(cost.of(size)):
+            message = "The pointers search too many elements by id. Send fewer at a time."
+            raise invalid_argument("", message)
 
     def _enter(self, index: int, element: Json) -> Hashable:
         key, place = self._id_of(element), index + self._removals
@@ -100,9 +105,3 @@ class IdIndex:
         """Gives a value's columns to the copy that takes its place."""
         if id(value) in self._arrays:
             self._arrays[id(copy)] = copy, self._arrays.pop(id(value))[1]
-
-
-def _pay(effort: Effort, steps: float) -> None:
-    if not effort.affords(steps):
-        message = "The pointers search too many elements by id. Send fewer at a time."
-        raise invalid_argument("", message)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Annotated, Any, Final, NotRequired
+from typing import Annotated, Final, NotRequired
 
 from pydantic import Field
 
@@ -11,7 +11,7 @@ from agent_tools.files.merging import Merged, merge_files
 from agent_tools.files.rules import Entry, entries_on_disk, options_from
 from agent_tools.files.tools.root import FileSyntax, Root, blaming, budget_for
 from agent_tools.tools.shared.arguments import Arguments
-from agent_tools.tools.shared.call import Call, Result
+from agent_tools.tools.shared.call import Call, Fields, Result
 from agent_tools.tools.shared.merging import (
     MergeConflict,
     Resolved,
@@ -43,7 +43,7 @@ class MergeResult(Result):
     resolved: NotRequired[Resolved]
 
 
-def _run(root: Root, arguments: MergeArguments, call: Call) -> dict[str, Any]:
+def _run(root: Root, arguments: MergeArguments, call: Call) -> Fields:
     inputs = {name: getattr(arguments, name) for name in VERSIONS}
     with blaming("/output"), root.turn_to_write(arguments.output, [*inputs.values()]) as write:
         files = [root.read(file, f"/{name}") for name, file in inputs.items()]
@@ -63,14 +63,14 @@ def _run(root: Root, arguments: MergeArguments, call: Call) -> dict[str, Any]:
     return result
 
 
-def describe(report: Report, call: Call) -> dict[str, Any]:
+def describe(report: Report, call: Call) -> Fields:
     """The result of merge_json, without its documents."""
-    result: dict[str, Any] = {**as_result(report, call, include_preview=False)}
+    result: Fields = {**as_result(report, call, include_preview=False)}
     del result["merged"]
     return result
 
 
-def describe_lines(merged: Merged, call: Call) -> dict[str, Any]:
+def describe_lines(merged: Merged, call: Call) -> Fields:
     """The result for files that repeat a key, and so were merged by lines."""
     call.warn("duplicate_key", f"{'; '.join(merged.notices)}.")
     conflict = whole_file_conflict("its lines conflict, so remove the repeated key or pass prefer")

@@ -1,6 +1,5 @@
 """The tool patch_json_file."""
 
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Annotated, NotRequired
@@ -19,7 +18,7 @@ from agent_tools.tools.apply_json_patch import (
     patch_document,
 )
 from agent_tools.tools.shared.arguments import Arguments
-from agent_tools.tools.shared.call import Call, Result
+from agent_tools.tools.shared.call import Call, Fields, Result
 from agent_tools.tools.shared.documents import Given
 from agent_tools.tools.shared.patches import read_patch
 from agent_tools.tools.shared.tool import BaseTool
@@ -40,7 +39,7 @@ class PatchResult(Result):
     error: NotRequired[PatchFailure]
 
 
-def _run(root: Root, arguments: PatchArguments, call: Call) -> Mapping[str, object]:
+def _run(root: Root, arguments: PatchArguments, call: Call) -> Fields:
     # A patch that is still a string here is not JSON, and reading it as text says why not.
     call.syntax = "json"
     operations = read_patch(arguments.patch, "/patch", call)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
@@ -15,7 +15,7 @@ from agent_tools.files.rules import Entry, preset_entries
 from agent_tools.files.tools.merge import VERSIONS, describe, whole_file_conflict
 from agent_tools.files.tools.root import Root, blaming
 from agent_tools.tools.shared.arguments import at_most
-from agent_tools.tools.shared.call import Call, Result
+from agent_tools.tools.shared.call import Call, Fields, Result
 from agent_tools.tools.shared.merging import (
     MergeConflict,
     Resolved,
@@ -61,7 +61,7 @@ class ResolveResult(_Remarks, total=False):
     conflicts: list[MergeConflict]
 
 
-def _run(root: Root, arguments: ResolveArguments, call: Call) -> dict[str, Any]:
+def _run(root: Root, arguments: ResolveArguments, call: Call) -> Fields:
     name = arguments.file
     options = DriverOptions(
         entries=[
@@ -87,7 +87,7 @@ def _run(root: Root, arguments: ResolveArguments, call: Call) -> dict[str, Any]:
     return _describe(attempt, call)
 
 
-def _list(root: Root, options: DriverOptions, call: Call) -> dict[str, Any]:
+def _list(root: Root, options: DriverOptions, call: Call) -> Fields:
     """Lists what is unmerged under the root, in its own work tree and in the linked ones."""
     own = Resolver(root.folder, options)
     linked = [Resolver(top, options) for top in own.work_trees() if root.folder in top.parents]
@@ -105,7 +105,7 @@ def _list(root: Root, options: DriverOptions, call: Call) -> dict[str, Any]:
     return result
 
 
-def listing(attempts: Mapping[str, Attempt], call: Call) -> dict[str, Any]:
+def listing(attempts: Mapping[str, Attempt], call: Call) -> Fields:
     """The result without `file`, which `resolve --json` prints too."""
     files = [
         Call().finish({"file": name, **_describe(attempt, call)})
@@ -114,8 +114,8 @@ def listing(attempts: Mapping[str, Attempt], call: Call) -> dict[str, Any]:
     return {"files": files} if files else {"files": [], "hint": f"{NOTHING_UNMERGED}."}
 
 
-def _describe(attempt: Attempt, call: Call) -> dict[str, Any]:
-    result: dict[str, Any] = describe(attempt.report, call) if attempt.report else {"conflicts": []}
+def _describe(attempt: Attempt, call: Call) -> Fields:
+    result: Fields = describe(attempt.report, call) if attempt.report else {"conflicts": []}
     result["clean"] = attempt.clean
     if attempt.obstacle:
         stages = zip(VERSIONS, attempt.file[1:], strict=True)

@@ -27,7 +27,7 @@ from agent_tools.python.models.rebuilding import Rebuilder
 from agent_tools.python.values import refusal, refusals
 from agent_tools.tools.merge_json import MergeArguments
 from agent_tools.tools.shared.arguments import validate
-from agent_tools.tools.shared.call import Call, Result
+from agent_tools.tools.shared.call import Call, Fields, Result
 from agent_tools.tools.shared.merging import (
     MergeConflict,
     Side,
@@ -71,7 +71,7 @@ def merge_models(
         return cast(ModelResult[Model], _merge(instances | options))
 
 
-def _merge(given: Mapping[str, Any]) -> dict[str, Any]:
+def _merge(given: Mapping[str, Any]) -> Fields:
     encoder = Encoder()
     as_json = {name: encoder.json(value, (name,)) for name, value in given.items()}
     arguments = validate(MergeArguments, as_json, NO_LIMITS)
@@ -91,7 +91,7 @@ def _merge(given: Mapping[str, Any]) -> dict[str, Any]:
 
     merged, invalid = Rebuilder(inputs, report.outcome).rebuild()
 
-    result: dict[str, Any] = {**as_result(report, call, include_preview=False)}
+    result: Fields = {**as_result(report, call, include_preview=False)}
     conflicts = result["conflicts"]
     conflicts += [{"path": c.path, "kind": "invalid", "hint": c.reason} for c in invalid]
     for described, conflict in zip(conflicts, report.outcome.conflicts + invalid, strict=True):

@@ -15,6 +15,9 @@ from agent_tools.core.values import CONTAINERS, MaybeJson
 
 Part = TypeVar("Part")
 
+Fields: TypeAlias = dict[str, Any]
+"""A result of any tool, or one that is still being put together."""
+
 WarningCode: TypeAlias = Literal[
     "duplicate_key",
     "looks_like_json_text",
@@ -78,7 +81,7 @@ class Call:
         if text.duplicate_keys:
             self.warn("duplicate_key", f"{text.duplicates_notice()}; the last one won.")
 
-    def finish(self, result: Mapping[str, Any]) -> dict[str, Any]:
+    def finish(self, result: Mapping[str, Any]) -> Fields:
         """The result as callers get it: with its own warnings and the call's, if there are any."""
         fields = dict(result)
         for warning in fields.pop("warnings", ()):

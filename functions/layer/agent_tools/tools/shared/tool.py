@@ -9,7 +9,7 @@ from typing_extensions import TypeVar
 from agent_tools.core.errors import ErrorCode, ToolError
 from agent_tools.core.limits import SERVICE_LIMITS, OverBudgetError
 from agent_tools.tools.shared.arguments import Arguments, validate
-from agent_tools.tools.shared.call import Call
+from agent_tools.tools.shared.call import Call, Fields
 
 ArgumentsT = TypeVar("ArgumentsT", bound=Arguments, default=Any)
 
@@ -30,7 +30,7 @@ class BaseTool(Generic[ArgumentsT]):
     writes: bool = False
     """Whether a call may replace a file."""
 
-    def call(self, raw_arguments: object, call: Call) -> dict[str, Any]:
+    def call(self, raw_arguments: object, call: Call) -> Fields:
         """The result for these arguments, or a ToolError."""
         arguments = validate(self.arguments, raw_arguments, call.limits)
         given = vars(arguments)
