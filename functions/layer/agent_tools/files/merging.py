@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from agent_tools.core.errors import ToolError
 from agent_tools.core.limits import NO_LIMITS, Budget
+from agent_tools.core.merge.checks.scopes import Breach
 from agent_tools.core.merge.entry import Options, audit
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.settling import Resolution, Resolutions
 from agent_tools.core.render.markers import Markers, with_markers
 from agent_tools.core.report import Report, merge_documents
 from agent_tools.core.text.reading import Parsed, Syntax
-from agent_tools.core.values import ABSENT, Json
+from agent_tools.core.values import ABSENT, MaybeJson
 from agent_tools.files import FileError
 from agent_tools.files.ancestors import merge_into_ancestor, with_unknowns
 from agent_tools.files.line_merge import (
@@ -87,7 +88,7 @@ def merge_files(files: Versions, options: Options, syntax: Syntax | None, budget
 def merge_as_driver(files: Versions, options: DriverOptions) -> Merged:
     if is_lock_file(options):
         return _merge_lock_file(files, options)
-    syntax = _syntax_of(files, options)
+    syntax = syntax_of(options, files)
     options = options._replace(syntax=syntax)
     base, *sides = files
     try:
@@ -104,7 +105,7 @@ def merge_as_driver(files: Versions, options: DriverOptions) -> Merged:
 
 def driver_options(options: DriverOptions) -> Options:
     """Returns the options with which the driver merges a file's values."""
-    is_lines = _syntax_of((), options) == "jsonl"
+    is_lines = syntax_of(options) == "jsonl"
     # Every default holds `generic`, so asking for that everywhere must not take a default away.
     entries = [entry for entry in options.entries if entry != Entry(preset="generic")]
     entries += entries_for(options.path, given=_DEFAULT_PRESETS)
@@ -127,7 +128,7 @@ def is_lock_file(options: DriverOptions) -> bool:
 
 def is_json(files: Versions, path: str) -> bool:
     """Whether the versions of `path` are JSON objects or arrays. Some may be empty, but not all."""
-    values = _values_in(_syntax_of((), DriverOptions(path)), files)
+    values = _values_in(syntax_of(DriverOptions(path)), files)
     return bool(values) and all(isinstance(value, dict | list) for value in values)
 
 
@@ -147,19 +148,25 @@ def _merge_lock_file(files: Versions, options: DriverOptions) -> Merged:
     return result._replace(notices=[*result.notices, advice])
 
 
-def _syntax_of(files: Sequence[File], options: DriverOptions) -> Syntax:
+def syntax_of(options: DriverOptions, files: Sequence[File] = ()) -> Syntax:
     """The file's name decides. Without one, it is JSON Lines only if it can be nothing else."""
     if options.syntax or options.path:
         return options.syntax or ("jsonl" if is_named_as_lines(options.path) else "jsonc")
     return "jsonl" if not _values_in("jsonc", files) and _values_in("jsonl", files) else "jsonc"
 
 
-def _values_in(syntax: Syntax, files: Sequence[File]) -> list[Json]:
+def _values_in(syntax: Syntax, files: Sequence[File]) -> list[MaybeJson]:
     """Returns the values of the files that are not empty, or none if one cannot be read."""
+    values = [value_in(file.data, syntax) for file in files if file.data.strip()]
+    return [] if ABSENT in values else values
+
+
+def value_in(data: bytes, syntax: Syntax) -> MaybeJson:
+    """Returns a file's value, or ABSENT if it cannot be read."""
     try:
-        return [file.parse(syntax).value for file in files if file.data.strip()]
+        return File("", data).parse(syntax).value
     except ToolError:
-        return []
+        return ABSENT
 
 
 def _merge_as_json(
@@ -200,7 +207,7 @@ def merge_by_lines(
     data, clean = merge_texts(files, options.markers, options.prefer)
     notices = [f"{reason}; merged by lines with git merge-file"] if reason else []
     with suppress(MemoryError):  # Without the memory to look at it, git's result stands.
-        if clean and (objection := _objection(data, files, _syntax_of(files, options), checks)):
+        if clean and (objection := _objection(data, files, syntax_of(options, files), checks)):
             notices.append(f"the merge by lines {objection}, so it counts as a conflict")
             return Merged(as_one_conflict(files, options.markers), False, notices)
     return Merged(data, clean, notices)
@@ -209,11 +216,14 @@ def merge_by_lines(
 def _objection(data: bytes, files: Versions, syntax: Syntax, checks: Options | None) -> str | None:
     if (objection := objection_to(data, files, syntax)) or checks is None:
         return objection
-    result, base, ours, theirs = (
-        file.parse(syntax).value if file.text().strip() else ABSENT
-        for file in (File("the line merge", data), *files)
-    )
+    values = [value_in(file.data, syntax) for file in files]
+    breaches = audit_lines(value_in(data, syntax), values, checks)
+    return f"fails a check ({breaches[0].hint.rstrip('.')})" if breaches else None
+
+
+def audit_lines(result: MaybeJson, values: Sequence[MaybeJson], checks: Options) -> list[Breach]:
+    """Returns the checks that a merge by lines fails. The `values` are base, ours and theirs."""
+    base, ours, theirs = values
     # The checks trust a counter to have been summed, which a merge by lines never does.
     rules = [rule for rule in checks.rules if rule.kind != "counter"]
-    breaches = audit(result, base, {"ours": ours, "theirs": theirs}, checks._replace(rules=rules))
-    return next((f"fails a check ({breach.hint.rstrip('.')})" for breach in breaches), None)
+    return audit(result, base, {"ours": ours, "theirs": theirs}, checks._replace(rules=rules))

@@ -16,7 +16,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from functools import cache, partial
+from functools import cache
 from typing import Any, Final, NamedTuple, TypeAlias, get_args
 
 from agent_tools.core.errors import ToolError, invalid_argument
@@ -188,18 +188,18 @@ def _read_entry(given: Any, at: str, origin: str, tree: Tree) -> Entry:
     if "://" in schema:
         raise invalid_argument(f"{at}/schema", "A schema is never fetched. Name a local copy.")
     path = posixpath.normpath(posixpath.join(os.path.dirname(origin), schema))
-    load = cache(partial(_load_schema, path, tree, f"{origin}: {at}/schema"))
+
+    @cache
+    def load() -> Validate:
+        # The library for schemas is imported only for a file that has one.
+        from agent_tools.files.schemas import load_schema
+
+        try:
+            return load_schema(path, tree)
+        except (FileError, ToolError) as error:
+            raise RulesError(f"{origin}: {at}/schema: {getattr(error, 'message', error)}") from None
+
     return Entry(rule, files, preset, path, load)
-
-
-def _load_schema(path: str, tree: Tree, entry: str) -> Validate:
-    # The library for schemas is imported only for a file that has one.
-    from agent_tools.files.schemas import load_schema
-
-    try:
-        return load_schema(path, tree)
-    except (FileError, ToolError) as error:
-        raise RulesError(f"{entry}: {getattr(error, 'message', error)}") from None
 
 
 def add_rule_flags(parser: ArgumentParser) -> None:

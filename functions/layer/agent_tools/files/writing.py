@@ -139,7 +139,9 @@ def _replace(path: str, fingerprint: object, inputs: Sequence[str], data: bytes)
         raise OSError(errno.EACCES, "it is read-only")
     draft = os.path.join(os.path.dirname(path), f".agent-tools-{os.urandom(8).hex()}")
     # The draft for an existing file stays private until it is given that file's access.
-    create = partial(os.open, mode=_PRIVATE if exists else _mode_like(inputs))
+    mode = _PRIVATE if exists else 0o666
+    for name in filter(os.path.isfile, inputs):
+        mode &= os.stat(name).st_mode | _PRIVATE
     with ExitStack() as cleanup:
         if sys.platform != "win32":
             # A signal to end the process waits, so that it leaves no draft behind.
@@ -147,7 +149,7 @@ def _replace(path: str, fingerprint: object, inputs: Sequence[str], data: bytes)
             before = signal.pthread_sigmask(signal.SIG_BLOCK, endings)
             cleanup.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
         cleanup.callback(_discard, draft)
-        with open(draft, "xb", buffering=0, opener=create) as stream:
+        with open(draft, "xb", buffering=0, opener=partial(os.open, mode=mode)) as stream:
             write_whole(stream, data)
             if exists:
                 _copy_access(path, stream.fileno())
@@ -155,13 +157,6 @@ def _replace(path: str, fingerprint: object, inputs: Sequence[str], data: bytes)
         if _fingerprint(path) != fingerprint:
             raise OSError(errno.EAGAIN, "another program changed it meanwhile, so try again")
         os.replace(draft, path)
-
-
-def _mode_like(inputs: Sequence[str]) -> int:
-    mode = 0o666
-    for name in filter(os.path.isfile, inputs):
-        mode &= os.stat(name).st_mode | _PRIVATE
-    return mode
 
 
 def _discard(draft: str) -> None:

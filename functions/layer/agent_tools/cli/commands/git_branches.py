@@ -17,16 +17,20 @@ from agent_tools.cli.conflict_list import list_conflicts
 from agent_tools.cli.printing import CommandError, printable, show
 from agent_tools.core.errors import ToolError
 from agent_tools.core.limits import NO_LIMITS
-from agent_tools.core.merge.entry import audit
-from agent_tools.core.text.reading import Syntax
 from agent_tools.core.text.writing import write_text
-from agent_tools.core.values import ABSENT, MaybeJson, equal
+from agent_tools.core.values import equal
 from agent_tools.files import FileError
 from agent_tools.files.commits import Sandbox, TreeMerge, merged_mode, sandbox
 from agent_tools.files.git import GitRefusedError, Unmerged, fields, git, git_text
 from agent_tools.files.line_merge import objection_to
-from agent_tools.files.merging import DriverOptions, driver_options, is_lock_file
-from agent_tools.files.reading import File, is_named_as_lines
+from agent_tools.files.merging import (
+    DriverOptions,
+    audit_lines,
+    driver_options,
+    is_lock_file,
+    syntax_of,
+    value_in,
+)
 from agent_tools.files.resolving import Attempt, merge_stages
 from agent_tools.files.rules import RulesError, Tree
 
@@ -132,18 +136,12 @@ class _ChangedFile:
         path = stages.path
         sides = ("left", "right") if flags.json else ("ours", "theirs")
         self._stages = stages
-        self._syntax: Syntax = "jsonl" if is_named_as_lines(path) else "jsonc"
         self._options = DriverOptions(path, repository.entries(path), sides)
+        self._syntax = syntax_of(self._options)
         self._versions = repository.versions(stages) if merged_mode(stages) else []
-        self._values = [self._value(version.data) for version in self._versions]
+        self._values = [value_in(version.data, self._syntax) for version in self._versions]
         self._is_json = sum(isinstance(side, dict | list) for side in self._values[1:]) == 2
         self._by_lines = repository.read(f"{tree}:{path}") if self._is_json else None
-
-    def _value(self, data: bytes) -> MaybeJson:
-        try:
-            return File("", data).parse(self._syntax).value
-        except ToolError:
-            return ABSENT
 
     def problems(self) -> list[dict[str, str]]:
         """Lists what the merge by lines broke, if the file is JSON and that merge kept it."""
@@ -153,13 +151,8 @@ class _ChangedFile:
         if objection := objection_to(self._by_lines, self._versions, self._syntax):
             failed = [("syntax", "", f"The merged file {objection}.")]
         elif not is_lock_file(self._options):
-            options = driver_options(self._options)
-            # The checks trust a counter to have been summed, which a merge by lines never does.
-            options = options._replace(rules=[r for r in options.rules if r.kind != "counter"])
-            base, ours, theirs = self._values
-            breaches = audit(
-                self._value(self._by_lines), base, {"ours": ours, "theirs": theirs}, options
-            )
+            result = value_in(self._by_lines, self._syntax)
+            breaches = audit_lines(result, self._values, driver_options(self._options))
             failed = [(breach.check, breach.path, breach.hint) for breach in breaches]
         file = self._stages.path
         return [
@@ -192,7 +185,8 @@ class _ChangedFile:
         if not (self._by_lines and kinds & _RULES_THAT_LINES_BREAK):
             return None
         attempt = self._merge("its rules cannot be applied")
-        agrees = attempt.data and equal(self._value(attempt.data), self._value(self._by_lines))
+        by_lines = value_in(self._by_lines, self._syntax)
+        agrees = attempt.data and equal(value_in(attempt.data, self._syntax), by_lines)
         return None if agrees else attempt
 
     def _merge(self, fault: str) -> Attempt:

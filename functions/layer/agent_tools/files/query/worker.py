@@ -12,7 +12,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
-from typing import Any, BinaryIO, cast
+from typing import Any, cast
 
 from jsonpath import JSONPath, JSONPathEnvironment, JSONPathError, JSONPathMatch, NodeList, Parser
 from jsonpath.filter import BaseExpression, FloatLiteral, RelativeFilterQuery
@@ -34,23 +34,19 @@ _EXAMPLE = "A query is RFC 9535, like $.tasks[?@.status=='open'].id."
 
 def main() -> None:
     job = json.loads(sys.stdin.buffer.readline())
-    _limit_this_process(job["seconds"])
-    print(reply(job["query"], sys.stdin.buffer, range(*job["page"])))
-
-
-def _limit_this_process(seconds: int) -> None:
-    # The server ends it sooner, unless the server itself was killed.
-    faulthandler.dump_traceback_later(2 * seconds, exit=True)
+    # The server ends this process sooner, unless the server itself was killed.
+    faulthandler.dump_traceback_later(2 * job["seconds"], exit=True)
     if sys.platform == "linux":
         with suppress(ValueError):  # it has a lower limit already
             resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
     sys.set_int_max_str_digits(0)  # time is bounded anyway
     gc.disable()
+    print(_reply(job["query"], range(*job["page"])))
 
 
-def reply(query: str, document: BinaryIO, page: range) -> str:
+def _reply(query: str, page: range) -> str:
     try:
-        matches = select(query, json.load(document, parse_float=Decimal))
+        matches = select(query, json.load(sys.stdin.buffer, parse_float=Decimal))
         places, total = [], 0
         for total, match in enumerate(matches, 1):
             if total - 1 in page:

@@ -19,6 +19,7 @@ from agent_tools.tools.shared.arguments import (
     JsonText,
     at_most,
 )
+from agent_tools.tools.shared.call import Call
 from agent_tools.tools.shared.documents import SyntaxArgument
 from agent_tools.tools.shared.merging import IncludePreview
 from agent_tools.tools.shared.options import ResolutionArgument, RuleOptions
@@ -45,10 +46,10 @@ class ReconcileResolution(ResolutionArgument):
             raise ValueError(f'Got {describe(given)}. Send "base", "delete" or "both". {advice}')
         return given
 
-    def named_choice(self) -> Resolution | None:
+    def read(self, index: int, call: Call) -> Resolution:
         if self.version is not None:
             return Resolution(self.path, side=self.version)
-        return super().named_choice()
+        return super().read(index, call)
 
 
 class _History(Arguments):

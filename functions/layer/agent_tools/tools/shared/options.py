@@ -79,20 +79,15 @@ class ResolutionArgument(Arguments):
             raise ValueError(f"Got {got}. Send exactly one of: {choices}.")
         return self
 
-    def named_choice(self) -> Resolution | None:
-        """The resolution that `take` names, or None if the choice is a value."""
-        return None if self.take is None else Resolution.taking(self.path, self.take)
+    def read(self, index: int, call: Call) -> Resolution:
+        if self.take:
+            return Resolution.taking(self.path, self.take)
+        given = read_document(self.value, f"/resolutions/{index}/value", call, is_part=True)
+        return Resolution(self.path, value=given.value, given=given.text)
 
 
 def read_resolutions(arguments: Sequence[ResolutionArgument], call: Call) -> list[Resolution]:
-    resolutions = []
-    for index, argument in enumerate(arguments):
-        resolution = argument.named_choice()
-        if resolution is None:
-            given = read_document(argument.value, f"/resolutions/{index}/value", call, is_part=True)
-            resolution = Resolution(argument.path, value=given.value, given=given.text)
-        resolutions.append(resolution)
-    return resolutions
+    return [argument.read(index, call) for index, argument in enumerate(arguments)]
 
 
 class MergeOptions(RuleOptions):

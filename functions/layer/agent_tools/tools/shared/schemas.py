@@ -4,7 +4,7 @@ That dialect has no references, no lists of types, and no `additionalProperties:
 google-genai cannot read. Every schema of an argument has a type, and so do every array's items.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from pydantic import TypeAdapter
@@ -44,8 +44,13 @@ def schema_of(model: type) -> Schema:
             model_schema = generated["$defs"][reference.rpartition("/")[2]]
             schema = _without(model_schema, "description") | schema
         if "const" in schema:
-            schema = _without(schema, "const") | {"enum": [schema["const"]]}
-        schema = _map_parts(_without(schema, *_unwanted_words(schema)), plain)
+            schema = schema | {"enum": [schema["const"]]}
+        unwanted = ["$ref", "$defs", "title", "const"]
+        if not isinstance(schema.get("default"), int):  # any but a flag's or a count's means "none"
+            unwanted.append("default")
+        if schema.get("additionalProperties") is False:
+            unwanted.append("additionalProperties")
+        schema = _map_parts(_without(schema, *unwanted), plain)
         for name, member in schema.get("properties", {}).items():
             if is_input and name not in schema.get("required", ()):
                 schema["properties"][name] = _or_null(member)
@@ -63,14 +68,6 @@ def with_any_json_unspelled(schema: Schema) -> Schema:
     if _OBJECT in schema.get("anyOf", ()):
         return _without(schema, "anyOf")
     return _map_parts(schema, with_any_json_unspelled)
-
-
-def _unwanted_words(schema: Schema) -> Iterator[str]:
-    yield from ("$ref", "$defs", "title")
-    if not isinstance(schema.get("default"), int):  # any but a flag's or a count's means "none"
-        yield "default"
-    if schema.get("additionalProperties") is False:
-        yield "additionalProperties"
 
 
 def _or_null(schema: Schema) -> Schema:
