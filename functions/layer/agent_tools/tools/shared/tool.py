@@ -32,10 +32,9 @@ class BaseTool(Generic[ArgumentsT]):
 
     def call(self, raw_arguments: object, call: Call) -> Fields:
         """The result for these arguments, or a ToolError."""
-        arguments = validate(self.arguments, raw_arguments, call.limits)
-        given = vars(arguments)
-        if "json_text" in given:
-            call.syntax = given["syntax"] or ("json" if given["json_text"] else None)
+        arguments: Any = validate(self.arguments, raw_arguments, call.limits)
+        if hasattr(arguments, "json_text"):
+            call.syntax = arguments.syntax or ("json" if arguments.json_text else None)
         try:
             return call.finish(self.run(arguments, call))
         except OverBudgetError:
