@@ -270,7 +270,7 @@ class Diff3:
         if self._keeps_all or not moves:
             return set()
         result, *sides = map(places_of_unique, (order, *(s.keys for s in self._sides.values())))
-        kept = set(result).intersection(*sides)
+        kept: set[Key] = set(result).intersection(*sides)
         moved = kept.intersection(chain(*moves)) if len(moves) > 1 else set()
         if len(moved) > _MOST_MOVES_TO_COMBINE:
             return moved
