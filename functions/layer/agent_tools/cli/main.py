@@ -1,5 +1,6 @@
 """Runs one command, and turns whatever goes wrong into one line and an exit status."""
 
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -8,7 +9,6 @@ from importlib import import_module
 from agent_tools.cli.parser import parse_arguments
 from agent_tools.cli.printing import CommandError, notify
 from agent_tools.core.errors import ToolError
-from agent_tools.core.merge.settling import ResolutionError
 from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import collector_paused
 from agent_tools.files import FileError
@@ -32,9 +32,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except ToolError as error:
         fields = [f"{name}: {write_text(value)}" for name, value in error.fields.items()]
         cause = " ".join([error.message, *fields])
-    except ResolutionError as error:
-        number, _, message = error.misfits[0]
-        cause = f"{options.decisions[number][0]}: {message}"
+        # A resolution is named by the flag that gave it.
+        detail, *_ = error.fields.get("details", [{"path": ""}])
+        if number := re.match("/resolutions/([0-9]+)", detail["path"]):
+            cause = f"{options.decisions[int(number[1])][0]}: {detail['message']}"
     except MemoryError:
         cause = "out of memory"
     except Exception as fault:  # Python's own status for a bug, 1, would read as "conflicts".

@@ -6,10 +6,10 @@ The tools, the commands and the git driver all call `merge_documents`, and only 
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
+from agent_tools.core.errors import invalid_argument
 from agent_tools.core.limits import Budget
 from agent_tools.core.merge.entry import Options, Outcome, merge
 from agent_tools.core.merge.notices import Notice, find_notices, unused_rule_notices
-from agent_tools.core.merge.settling import Misfit, ResolutionError
 from agent_tools.core.render.layout import Marked, lay_out, lay_out_with_choices
 from agent_tools.core.render.pieces import as_string
 from agent_tools.core.text.reading import Parsed
@@ -87,4 +87,4 @@ def _check_is_still_lines(
     """
     is_lines = any(parsed and parsed.syntax == "jsonl" for parsed in texts)
     if is_lines and options.resolutions and not isinstance(outcome.value, list):
-        raise ResolutionError(Misfit(0, "value", "JSON Lines is an array. Send an array."))
+        raise invalid_argument("/resolutions/0/value", "JSON Lines is an array. Send an array.")

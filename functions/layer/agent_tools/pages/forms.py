@@ -1,6 +1,6 @@
 """What each tool's page says and offers to people. A tool that is not here gets a plain page."""
 
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from agent_tools.tools.shared.tool import Tool
 
@@ -66,5 +66,5 @@ _FORMS: Final = {
 }
 
 
-def form_of(tool: Tool[Any]) -> Form:
+def form_of(tool: Tool) -> Form:
     return _FORMS.get(tool.name, Form(tool.description))

@@ -4,7 +4,7 @@ The MCP endpoints stay out: they describe themselves, and an importer would take
 """
 
 from collections import defaultdict
-from typing import Any, Final
+from typing import Final
 
 from agent_tools import __version__
 from agent_tools.core.errors import MAX_DETAILS, MAX_MESSAGE, ErrorCode, invalid_argument
@@ -101,7 +101,7 @@ def document(deployment: Deployment) -> dict[str, object]:
     }
 
 
-def _operation(tool: Tool[Any], deployment: Deployment) -> dict[str, object]:
+def _operation(tool: Tool, deployment: Deployment) -> dict[str, object]:
     arguments = _content(definition(tool)["inputSchema"], tool.example)
     result = _content(definition(tool)["outputSchema"], tool.example_result)
     return {
@@ -125,7 +125,7 @@ def _response(description: str, content: dict[str, object]) -> dict[str, object]
     return {"description": description, "content": {JSON_TYPE: content}}
 
 
-def _failures(tool: Tool[Any], deployment: Deployment) -> dict[str, object]:
+def _failures(tool: Tool, deployment: Deployment) -> dict[str, object]:
     """A response for each status with which the tool or the gateway can refuse a call."""
     own = dict.fromkeys(tool.errors, "See this tool's description.")
     gateway = _ERRORS_OF_THE_GATEWAY | (_NO_CREDENTIAL if deployment.auth.credential else {})

@@ -22,7 +22,8 @@ from agent_tools.transport.messages import (
 )
 from agent_tools.transport.routes import page_path, routes
 
-View: TypeAlias = Callable[[Deployment], Reply]
+View: TypeAlias = Callable[[Deployment], object]
+"""Gives the text of a page or an asset, or else a value that is sent as JSON."""
 
 _HEADERS: Final = {
     "content-security-policy": (
@@ -43,22 +44,21 @@ def public_handler(tools: Tools) -> Handler:
     """Serves the pages and descriptions of these tools and no others."""
     post_routes = {route.path: route for route in routes(tools)}
     # A request's path is only ever a key into these tables, never the name of a file.
-    pages: dict[str, View] = {"/": _html(rendering.index_page)}
-    pages["/openapi.json"] = _json(openapi.document)
+    pages: dict[str, View] = {"/": rendering.index_page, "/openapi.json": openapi.document}
     for tool in tools:
         path = page_path(tool)
-        pages[path] = pages[f"{path}/"] = _html(partial(rendering.tool_page, tool))
+        pages[path] = pages[f"{path}/"] = partial(rendering.tool_page, tool)
     for file in rendering.ASSETS.iterdir():
-        if media_type := _ASSET_TYPES.get(PurePath(file.name).suffix):
-            pages[f"/assets/{file.name}"] = _asset(file.name, media_type)
+        if PurePath(file.name).suffix in _ASSET_TYPES:
+            pages[f"/assets/{file.name}"] = _asset(file.name)
     oauth_metadata = {
-        _OAUTH_METADATA_PATH + path: _json(partial(_resource_metadata, path))
+        _OAUTH_METADATA_PATH + path: partial(_resource_metadata, path)
         for path in ("", *post_routes)
     }
 
     def respond(request: Request) -> Reply:
         deployment = Deployment.reached_by(request, tools)
-        views = {"/health": _json(lambda _: {"status": "ok", "version": __version__})}
+        views: dict[str, View] = {"/health": lambda _: {"status": "ok", "version": __version__}}
         if deployment.has_pages:
             views |= pages
         if deployment.auth is Auth.JWT:
@@ -73,27 +73,22 @@ def public_handler(tools: Tools) -> Handler:
             # API Gateway adds the CORS headers, for the origins that the stack allows.
             return Reply(204, headers={"allow": allowed})
         if view and request.method in ("GET", "HEAD"):
-            return _unless_cached(view(deployment), request)
+            return _unless_cached(_reply(view(deployment), request.path), request)
         return method_not_allowed(allowed, route.purpose if route else "")
 
     return lambda_handler("public", respond)
 
 
-def _text(media_type: str, text: str) -> Reply:
-    return Reply(200, text.encode(), {"content-type": f"{media_type}; charset=utf-8", **_HEADERS})
+def _asset(name: str) -> View:
+    return lambda _: rendering.asset_text(name)
 
 
-def _html(render: Callable[[Deployment], str]) -> View:
-    return lambda deployment: _text("text/html", render(deployment))
-
-
-def _json(build: Callable[[Deployment], object]) -> View:
-    headers = {"content-type": JSON_TYPE, **_HEADERS}
-    return lambda deployment: Reply(200, write(build(deployment)), headers)
-
-
-def _asset(name: str, media_type: str) -> View:
-    return lambda _: _text(media_type, rendering.asset_text(name))
+def _reply(content: object, path: str = "") -> Reply:
+    """Text is HTML, unless its path ends like an asset's."""
+    if not isinstance(content, str):
+        return Reply(200, write(content), {"content-type": JSON_TYPE, **_HEADERS})
+    kind = _ASSET_TYPES.get(PurePath(path).suffix, "text/html")
+    return Reply(200, content.encode(), {"content-type": f"{kind}; charset=utf-8", **_HEADERS})
 
 
 def _unless_cached(reply: Reply, request: Request) -> Reply:
@@ -110,8 +105,7 @@ def _not_found(request: Request, deployment: Deployment) -> Reply:
     if not deployment.has_pages:
         return not_found("This deployment serves no pages.")
     if request.method in ("GET", "HEAD") and "text/html" in request.headers.get("accept", ""):
-        page = _text("text/html", rendering.not_found_page())
-        return replace(page, status=404, outcome="not_found")
+        return replace(_reply(rendering.not_found_page()), status=404, outcome="not_found")
     return not_found("GET / lists the routes.")
 
 

@@ -4,7 +4,7 @@ import json
 import re
 from importlib.resources import files
 from shlex import quote
-from typing import Any, Final
+from typing import Final
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -61,7 +61,7 @@ def index_page(deployment: Deployment) -> str:
     )
 
 
-def tool_page(tool: Tool[Any], deployment: Deployment) -> str:
+def tool_page(tool: Tool, deployment: Deployment) -> str:
     url = deployment.origin + mcp_path(tool)
     return _templates.get_template("tool.html").render(
         deployment=deployment,
@@ -77,7 +77,7 @@ def not_found_page() -> str:
     return _templates.get_template("not_found.html").render()
 
 
-def _curl_command(tool: Tool[Any], deployment: Deployment) -> str:
+def _curl_command(tool: Tool, deployment: Deployment) -> str:
     options = [quote(deployment.origin + call_path(tool))]
     if deployment.auth.credential:
         options.append('-H "Authorization: Bearer $AGENT_TOOLS_KEY"')

@@ -9,7 +9,7 @@ from agent_tools.core.patch import PatchError, apply_patch
 from agent_tools.core.report import Wanted, merge_documents
 from agent_tools.core.values import ABSENT, Json
 from agent_tools.tools.shared.arguments import Arguments, Document, JsonText
-from agent_tools.tools.shared.call import Call
+from agent_tools.tools.shared.call import Call, Fields
 from agent_tools.tools.shared.documents import (
     Given,
     SyntaxArgument,
@@ -20,7 +20,6 @@ from agent_tools.tools.shared.merging import (
     IncludePreview,
     MergeResult,
     as_result,
-    blaming_arguments,
 )
 from agent_tools.tools.shared.options import MergeOptions
 from agent_tools.tools.shared.patches import find_patch, read_patch
@@ -42,7 +41,7 @@ class MergeArguments(MergeOptions, _Documents):
     syntax: SyntaxArgument = None
 
 
-def run(arguments: MergeArguments, call: Call) -> MergeResult:
+def run(arguments: MergeArguments, call: Call) -> Fields:
     base = read_document(arguments.base, "/base", call)
     read_side = partial(_patched, base.value) if arguments.as_patches else read_document
     left = read_side(arguments.left, "/left", call)
@@ -56,8 +55,7 @@ def run(arguments: MergeArguments, call: Call) -> MergeResult:
     if arguments.as_patches or call.syntax is None:
         wanted = "value"
     sides = {"left": left.text or left.value, "right": right.text or right.value}
-    with blaming_arguments():
-        report = merge_documents(base.text or base.value, sides, options, call.budget, wanted)
+    report = merge_documents(base.text or base.value, sides, options, call.budget, wanted)
 
     outcome = report.outcome
     document: object = None

@@ -2,7 +2,7 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from agent_tools.cli.conflict_list import list_conflicts
 from agent_tools.cli.printing import CommandError, notify, say, show
@@ -73,7 +73,6 @@ def _print_result(merged: Merged, files: Versions, syntax: Syntax | None) -> Non
     from agent_tools.tools.shared.merging import as_result
 
     call = Call(limits=NO_LIMITS)
-    result: Mapping[str, object]
     if report := merged.report:
         result = as_result(report, call, report.outcome.value)
     else:

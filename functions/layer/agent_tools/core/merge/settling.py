@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Self, TypeAlias
 
+from agent_tools.core.errors import invalid_argument, invalid_arguments
 from agent_tools.core.limits import MAX_DEPTH, too_deep
 from agent_tools.core.merge.conflicts import Conflict, DisputedMove, FailedCheck
 from agent_tools.core.merge.draft import Draft
@@ -36,21 +37,6 @@ class Resolution(NamedTuple):
         return cls(path, side=word)
 
 
-class Misfit(NamedTuple):
-    """What is wrong with one resolution."""
-
-    number: int
-    """Which resolution it is, counting from 0."""
-    part: Literal["path", "take", "value"]
-    message: str
-
-
-class ResolutionError(Exception):
-    def __init__(self, *misfits: Misfit) -> None:
-        super().__init__()
-        self.misfits = misfits
-
-
 class _RefusedError(Exception):
     """A resolution does not suit its conflict, for the reason given."""
 
@@ -63,7 +49,7 @@ class Resolutions:
         for number, resolution in enumerate(resolutions):
             if resolution.path in self._unused:
                 message = f"{quote(resolution.path)} is given twice. Send one decision per path."
-                raise ResolutionError(Misfit(number, "path", message))
+                raise invalid_argument(f"/resolutions/{number}/path", message)
             self._unused[resolution.path] = number, resolution
 
     def settle(self, conflict: Conflict, draft: Draft) -> bool:
@@ -74,18 +60,18 @@ class Resolutions:
         try:
             _follow(resolution, conflict, draft)
         except _RefusedError as error:
-            part: Literal["take", "value"] = "take" if resolution.take else "value"
-            raise ResolutionError(Misfit(number, part, str(error))) from None
+            part = "take" if resolution.take else "value"
+            raise invalid_argument(f"/resolutions/{number}/{part}", str(error)) from None
         return True
 
     def check_all_used(self) -> None:
         if self._unused:
             advice = "Send only paths from the conflicts of this same merge."
             stale = [
-                Misfit(number, "path", f"No conflict has the path {quote(path)}. {advice}")
+                (f"/resolutions/{number}/path", f"No conflict has the path {quote(path)}. {advice}")
                 for path, (number, _) in self._unused.items()
             ]
-            raise ResolutionError(*stale)
+            raise invalid_arguments(stale)
 
 
 def settle(conflict: Conflict, source: Source) -> None:

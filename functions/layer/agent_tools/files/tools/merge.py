@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Annotated, Final, NotRequired
+from typing import Annotated, NotRequired
 
 from pydantic import Field
 
@@ -13,15 +13,13 @@ from agent_tools.files.tools.root import FileSyntax, Root, blaming, budget_for
 from agent_tools.tools.shared.arguments import Arguments
 from agent_tools.tools.shared.call import Call, Fields, Result
 from agent_tools.tools.shared.merging import (
+    SOURCES,
     MergeConflict,
     Resolved,
     as_result,
-    blaming_arguments,
 )
 from agent_tools.tools.shared.options import MergeOptions, read_resolutions
 from agent_tools.tools.shared.tool import BaseTool
-
-VERSIONS: Final = ("base", "left", "right")
 
 _KIND_IF_MISSING = {"base": "add_add", "left": "delete_edit", "right": "edit_delete"}
 
@@ -44,10 +42,10 @@ class MergeResult(Result):
 
 
 def _run(root: Root, arguments: MergeArguments, call: Call) -> Fields:
-    inputs = {name: getattr(arguments, name) for name in VERSIONS}
+    inputs = {name: getattr(arguments, name) for name in SOURCES}
     with blaming("/output"), root.turn_to_write(arguments.output, [*inputs.values()]) as write:
         files = [root.read(file, f"/{name}") for name, file in inputs.items()]
-        with blaming(""), blaming_arguments():
+        with blaming(""):
             # An entry of the project's file counts if it is for any of the four files.
             entries = [*map(Entry, arguments.rules), Entry(preset=arguments.preset)]
             for name in *inputs.values(), arguments.output:
@@ -65,7 +63,7 @@ def _run(root: Root, arguments: MergeArguments, call: Call) -> Fields:
 
 def describe(report: Report, call: Call) -> Fields:
     """The result of merge_json, without its documents."""
-    result: Fields = {**as_result(report, call, include_preview=False)}
+    result = as_result(report, call, include_preview=False)
     del result["merged"]
     return result
 
@@ -82,7 +80,7 @@ def whole_file_conflict(obstacle: str, missing: Sequence[str] = ()) -> dict[str,
     return {
         "path": "",
         "kind": _KIND_IF_MISSING[missing[0]] if missing else "edit_edit",
-        **{name: {"present": name not in missing} for name in VERSIONS},
+        **{name: {"present": name not in missing} for name in SOURCES},
         "hint": f"No resolution settles this: {obstacle}.",
     }
 

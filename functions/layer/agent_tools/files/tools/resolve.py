@@ -12,14 +12,14 @@ from agent_tools.core.phrases import quote, quote_some
 from agent_tools.files.merging import DriverOptions
 from agent_tools.files.resolving import EDITED, NOTHING_UNMERGED, Attempt, Resolver
 from agent_tools.files.rules import Entry, preset_entries
-from agent_tools.files.tools.merge import VERSIONS, describe, whole_file_conflict
+from agent_tools.files.tools.merge import describe, whole_file_conflict
 from agent_tools.files.tools.root import Root, blaming
 from agent_tools.tools.shared.arguments import at_most
 from agent_tools.tools.shared.call import Call, Fields, Result
 from agent_tools.tools.shared.merging import (
+    SOURCES,
     MergeConflict,
     Resolved,
-    blaming_arguments,
 )
 from agent_tools.tools.shared.options import ResolutionArgument, RuleOptions, read_resolutions
 from agent_tools.tools.shared.tool import BaseTool
@@ -77,7 +77,7 @@ def _run(root: Root, arguments: ResolveArguments, call: Call) -> Fields:
             raise invalid_argument("/file", "Missing. Name the file that the resolutions are for.")
         with blaming(""):
             return _list(root, options, call)
-    with blaming("/file"), blaming_arguments():
+    with blaming("/file"):
         resolver = Resolver(root.locate(name), options)
         file = resolver.unmerged_at(root.folder / name, name)
         attempt = resolver.resolve(file, name, arguments.force)
@@ -115,10 +115,10 @@ def listing(attempts: Mapping[str, Attempt], call: Call) -> Fields:
 
 
 def _describe(attempt: Attempt, call: Call) -> Fields:
-    result: Fields = describe(attempt.report, call) if attempt.report else {"conflicts": []}
+    result = describe(attempt.report, call) if attempt.report else {"conflicts": []}
     result["clean"] = attempt.clean
     if attempt.obstacle:
-        stages = zip(VERSIONS, attempt.file[1:], strict=True)
+        stages = zip(SOURCES, attempt.file[1:], strict=True)
         missing = [name for name, stage in stages if not stage]
         result["conflicts"] = [whole_file_conflict(attempt.obstacle, missing)]
     hints = [] if attempt.report else [*attempt.notices]

@@ -29,16 +29,14 @@ from agent_tools.tools.merge_json import MergeArguments
 from agent_tools.tools.shared.arguments import validate
 from agent_tools.tools.shared.call import Call, Fields, Result
 from agent_tools.tools.shared.merging import (
+    SOURCES,
     MergeConflict,
     Side,
     as_result,
-    blaming_arguments,
     report_side,
 )
 
 Model = TypeVar("Model", bound=BaseModel)
-
-_SOURCES = {"base": None, "left": "left", "right": "right"}
 
 
 class ModelResult(Result, Generic[Model]):
@@ -61,7 +59,7 @@ def merge_models(
     """Merge two edited instances of one pydantic model. `merged` is None unless it is `clean`."""
     instances = {"base": base, "left": left, "right": right}
     options = {"rules": rules, "preset": preset, "resolutions": resolutions, "prefer": prefer}
-    with refusals(), blaming_arguments():
+    with refusals():
         for name, instance in instances.items():
             got = f"Got a value of type {type(instance).__name__}"
             if not isinstance(instance, BaseModel):
@@ -75,7 +73,7 @@ def _merge(given: Mapping[str, Any]) -> Fields:
     encoder = Encoder()
     as_json = {name: encoder.json(value, (name,)) for name, value in given.items()}
     arguments = validate(MergeArguments, as_json, NO_LIMITS)
-    inputs = {source: Original(given[name], as_json[name]) for name, source in _SOURCES.items()}
+    inputs = {source: Original(given[name], as_json[name]) for name, source in SOURCES.items()}
     call = Call(limits=NO_LIMITS, budget=Budget(NO_LIMITS, len(fingerprint(as_json))))
 
     model = types_in(type(given["base"]))
@@ -91,11 +89,11 @@ def _merge(given: Mapping[str, Any]) -> Fields:
 
     merged, invalid = Rebuilder(inputs, report.outcome).rebuild()
 
-    result: Fields = {**as_result(report, call, include_preview=False)}
+    result = as_result(report, call, include_preview=False)
     conflicts = result["conflicts"]
     conflicts += [{"path": c.path, "kind": "invalid", "hint": c.reason} for c in invalid]
     for described, conflict in zip(conflicts, report.outcome.conflicts + invalid, strict=True):
-        for name, source in _SOURCES.items():
+        for name, source in SOURCES.items():
             described[name] = _side(conflict, source, inputs[source], call)
     return call.finish(result | {"clean": not conflicts, "merged": None if conflicts else merged})
 

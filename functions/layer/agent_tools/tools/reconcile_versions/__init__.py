@@ -19,9 +19,8 @@ from agent_tools.core.values import ABSENT
 from agent_tools.tools.reconcile_versions.arguments import ReconcileArguments
 from agent_tools.tools.reconcile_versions.report import MergeFields, report_merge
 from agent_tools.tools.shared.arguments import ClockResult, warn_of_large_counters
-from agent_tools.tools.shared.call import Call
+from agent_tools.tools.shared.call import Call, Fields
 from agent_tools.tools.shared.documents import read_document
-from agent_tools.tools.shared.merging import blaming_arguments
 from agent_tools.tools.shared.options import read_resolutions
 from agent_tools.tools.shared.tool import Tool
 
@@ -48,11 +47,10 @@ class ReconcileResult(MergeFields):
     next_clock: NotRequired[Annotated[ClockResult, Field(description="clock, with actor plus 1.")]]
 
 
-def run(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
+def run(arguments: ReconcileArguments, call: Call) -> Fields:
     call.budget.effort.left += call.limits.history_steps
     try:
-        with blaming_arguments():
-            result = _reconcile(arguments, call)
+        result = _reconcile(arguments, call)
     except OutOfEffortError:
         raise invalid_argument("/versions", _TOO_MUCH_WORK) from None
 
@@ -70,7 +68,7 @@ def run(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
     return result
 
 
-def _reconcile(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
+def _reconcile(arguments: ReconcileArguments, call: Call) -> Fields:
     versions = []
     for index, given in enumerate(arguments.versions):
         document: Any = [ABSENT]
@@ -84,7 +82,7 @@ def _reconcile(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
         inputs.append(Version("", {}, *read_document(arguments.base, "/base", call)))
 
     history = History(inputs)
-    result: ReconcileResult = {
+    result: Fields = {
         "heads": [head.id for head in history.heads_over({})],
         "superseded": [
             call.pay_for(Superseded(id=version.id, by=head.id))
@@ -103,7 +101,7 @@ def _reconcile(arguments: ReconcileArguments, call: Call) -> ReconcileResult:
     arguments.check_chosen_versions({*result["heads"]})
     options = Options(arguments.all_rules(), read_resolutions(arguments.resolutions, call))
     merge = merge_heads(plan, options, call.budget)
-    return {**result, **report_merge(plan, merge, inputs, arguments, call)}
+    return result | report_merge(plan, merge, inputs, arguments, call)
 
 
 TOOL = Tool(

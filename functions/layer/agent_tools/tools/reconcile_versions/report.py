@@ -23,11 +23,12 @@ from agent_tools.core.merge.tree import Run, Undecided, value_of
 from agent_tools.core.patch import Operation, apply_patch
 from agent_tools.core.render.layout import lay_out
 from agent_tools.core.render.patched import patched_text
+from agent_tools.core.report import Report
 from agent_tools.core.text.reading import Parsed, read_text
 from agent_tools.core.values import ABSENT, Json, holds_unknown
 from agent_tools.tools.reconcile_versions.arguments import ReconcileArguments
 from agent_tools.tools.shared import merging
-from agent_tools.tools.shared.call import Call, Result
+from agent_tools.tools.shared.call import Call, Fields, Result
 from agent_tools.tools.shared.merging import Advice, Side, advise, report_side
 
 _Indices: TypeAlias = dict[int, dict[str, int]]
@@ -68,23 +69,18 @@ def report_merge(
     versions: list[Version],
     arguments: ReconcileArguments,
     call: Call,
-) -> MergeFields:
+) -> Fields:
     outcome = merge.outcome
     notices = [notice for each in (*merge.steps, outcome) for notice in find_notices(each)]
     documents = [version.document for version in versions]
     notices += unused_rule_notices(outcome.options.rules, documents, outcome.effort)
-    fields: MergeFields = {"clean": not outcome.conflicts, "merged": None}
     value = value_of(outcome.tree, _standing_if_known)
-    if value is not ABSENT and (arguments.include_preview or fields["clean"]):
+    has_preview = arguments.include_preview and value is not ABSENT
+    written = None
+    if value is not ABSENT and (has_preview or not outcome.conflicts):
         written = _as_text(plan, merge, value, call) if arguments.syntax else call.write(value)
-        if fields["clean"]:
-            fields["merged"] = written
-        if arguments.include_preview:
-            fields["preview"] = written
-    fields["conflicts"] = [*_describe_conflicts(merge, call)]
-    if outcome.resolved:
-        fields["resolved"] = outcome.resolved
-    return {**fields, "warnings": merging.as_warnings(notices)}
+    conflicts = [*_describe_conflicts(merge, call)]
+    return merging.merge_fields(Report(outcome, notices), conflicts, written, has_preview)
 
 
 def _as_text(plan: Plan, merge: Reconciled, value: Json, call: Call) -> str:
@@ -138,7 +134,7 @@ def _describe_conflicts(merge: Reconciled, call: Call) -> Iterator[Any]:
     indices: _Indices = {}
     for conflict in merge.outcome.conflicts:
         base: Any = report_side(conflict, None, call)
-        advice: Any = advise(conflict, adviser)
+        advice = advise(conflict, adviser)
         if isinstance(conflict, FailedCheck):
             advice["kind"] = "invalid"
         if holds_unknown(conflict.base):

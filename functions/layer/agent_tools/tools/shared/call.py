@@ -1,6 +1,6 @@
 """One call of a tool: the form of its documents, what it may spend, and its warnings.
 
-Results are typed dicts, so that mypy checks them and their schemas can be derived.
+Results are declared as typed dicts, from which their schemas and Python's types are derived.
 """
 
 from collections.abc import Mapping

@@ -1,25 +1,23 @@
 """A merge as callers see it: its result and its conflicts."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import Annotated, NotRequired, TypeAlias, cast
+from typing import Annotated, Final, NotRequired, TypeAlias
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from agent_tools.core.errors import invalid_arguments
 from agent_tools.core.merge.advice import Adviser, as_json
 from agent_tools.core.merge.checks.scopes import Check
 from agent_tools.core.merge.conflicts import Conflict, ConflictKind
-from agent_tools.core.merge.notices import Notice
 from agent_tools.core.merge.rule import Kind
-from agent_tools.core.merge.settling import ResolutionError
 from agent_tools.core.merge.tree import Source
 from agent_tools.core.report import Report
 from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import ABSENT, holds_unknown
 from agent_tools.tools.shared.arguments import Document
-from agent_tools.tools.shared.call import Call, Result, ResultWarning
+from agent_tools.tools.shared.call import Call, Fields, Result
+
+SOURCES: Final = {"base": None, "left": "left", "right": "right"}
+"""What the merge calls each version that a conflict shows."""
 
 IncludePreview: TypeAlias = Annotated[
     bool, Field(description="false leaves out preview, which halves a clean reply.")
@@ -64,16 +62,6 @@ Preview = Annotated[Document, Field(description="The merge so far, with base at 
 Resolved = Annotated[list[str], Field(description="The paths of the conflicts that were settled.")]
 
 
-@contextmanager
-def blaming_arguments() -> Iterator[None]:
-    """Turns what the merge refuses into an error that points at the argument."""
-    try:
-        yield
-    except ResolutionError as error:
-        problems = [(f"/resolutions/{m.number}/{m.part}", m.message) for m in error.misfits]
-        raise invalid_arguments(problems) from None
-
-
 def report_side(conflict: Conflict, source: Source, call: Call) -> Side:
     value = conflict.version(source)
     if holds_unknown(value):
@@ -86,7 +74,8 @@ def report_side(conflict: Conflict, source: Source, call: Call) -> Side:
     return side
 
 
-def advise(conflict: Conflict, adviser: Adviser) -> Advice:
+def advise(conflict: Conflict, adviser: Adviser) -> Fields:
+    """The members of `Advice` that there is something to say in."""
     sentences = [adviser.explain(conflict)]
     suggestion = adviser.suggest(conflict)
     rule = suggestion and as_json(suggestion.rule)
@@ -101,11 +90,7 @@ def advise(conflict: Conflict, adviser: Adviser) -> Advice:
         "suggested_rule": rule,
         "offers": [{"rule": as_json(offer.rule), "assumes": offer.assumes} for offer in offers],
     }
-    return cast(Advice, {name: said for name, said in advice.items() if said})
-
-
-def as_warnings(notices: Iterable[Notice]) -> list[ResultWarning]:
-    return [{"code": code, "message": f"{message}."} for code, message in notices]
+    return {name: said for name, said in advice.items() if said}
 
 
 class MergeConflict(Advice):
@@ -128,35 +113,27 @@ class MergeResult(Result):
 
 def as_result(
     report: Report, call: Call, document: object = None, include_preview: bool = True
-) -> MergeResult:
-    """`document` is the merge in the form that the caller asked for."""
-    outcome = report.outcome
-    adviser = Adviser(outcome)
-    conflicts = [_describe(conflict, adviser, call) for conflict in outcome.conflicts]
-    result: MergeResult = {
-        "clean": not conflicts,
-        "merged": None if conflicts else document,
-        "preview": document,
-        "conflicts": conflicts,
-        "resolved": outcome.resolved,
-        "warnings": as_warnings(report.notices),
-    }
-    if not include_preview:
-        del result["preview"]
-    if not outcome.resolved:
-        del result["resolved"]
-    return result
+) -> Fields:
+    """A `MergeResult`. `document` is the merge in the form that the caller asked for."""
+    adviser = Adviser(report.outcome)
+    conflicts = []
+    for conflict in report.outcome.conflicts:
+        sides = {name: report_side(conflict, source, call) for name, source in SOURCES.items()}
+        # The merge has paid for the path already.
+        described = {"path": "", "kind": conflict.kind, **sides, **advise(conflict, adviser)}
+        conflicts.append(call.pay_for(described) | {"path": conflict.path})
+    return merge_fields(report, conflicts, document, include_preview)
 
 
-def _describe(conflict: Conflict, adviser: Adviser, call: Call) -> MergeConflict:
-    described: MergeConflict = {
-        "path": "",  # the merge has paid for it
-        "kind": conflict.kind,
-        "base": report_side(conflict, None, call),
-        "left": report_side(conflict, "left", call),
-        "right": report_side(conflict, "right", call),
-        **advise(conflict, adviser),
-    }
-    call.pay_for(described)
-    described["path"] = conflict.path
-    return described
+def merge_fields(
+    report: Report, conflicts: list[Fields], document: object, include_preview: bool
+) -> Fields:
+    """What the results of all merges have in common, however they describe their conflicts."""
+    fields = {"clean": not conflicts, "merged": None if conflicts else document}
+    if include_preview:
+        fields["preview"] = document
+    fields["conflicts"] = conflicts
+    if resolved := report.outcome.resolved:
+        fields["resolved"] = resolved
+    fields["warnings"] = [{"code": code, "message": f"{text}."} for code, text in report.notices]
+    return fields
