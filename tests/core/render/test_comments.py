@@ -245,7 +245,9 @@ def test_comments_that_collide_both_stay_with_a_warning_but_git_marks_them(name,
     [warning] = result["warnings"]
     assert (warning["code"], "right" in warning["message"]) == ("comment_conflict", True)
     status, marked, _ = drive(*texts)
-    assert (status, every_way_to_settle(marked)) == (1, texts[1:])
+    ours, theirs = every_way_to_settle(marked)
+    assert (status, ours, "right" in theirs) == (1, texts[1], True)
+    assert load_with_comments(theirs) == load_with_comments(expected)
     assert drive(*texts, "--prefer", "theirs")[:2] == (0, expected)
 
 

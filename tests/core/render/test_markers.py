@@ -37,21 +37,12 @@ def record_texts(seed):
     return [pretty(document) for document in records.generate(seed).documents()]
 
 
-def keeps_a_deleted_member_for_its_comment(texts, marked):
-    """The driver offers that as a choice, which the tool does not."""
-    base, *sides = (set(commented.read_comments(text)) for text in texts)
-    owners = {owner.removeprefix("inside ") for side in sides for _, owner in side ^ base}
-    deleted = {name for name in NAME.findall(marked) if any(name not in text for text in texts[1:])}
-    return any(f'"{owner}"' in deleted and f'"{owner}"' in texts[0] for owner in owners)
-
-
 def check_hunks(texts, marked, may_be_split=False):
     """A mix of the parts of a split conflict is valid, but is no value that the tool offers."""
     ways, allowed = every_way_to_settle(marked), settled_values(texts)
     values = [load_with_comments(text) for text in ways]
-    if not keeps_a_deleted_member_for_its_comment(texts, marked):
-        assert (values[0], values[-1]) == (allowed[0], allowed[-1]), texts
-        assert may_be_split or all(value in allowed for value in values), texts
+    assert (values[0], values[-1]) == (allowed[0], allowed[-1]), texts
+    assert may_be_split or all(value in allowed for value in values), texts
     everywhere = set.intersection(*(set(NAME.findall(dump(value))) for value in allowed))
     for text in ways:
         keys = NAME.findall(text)

@@ -55,10 +55,10 @@ def test_either_side_of_a_hunk_is_json_lines_and_loses_nothing_else(drive):
         documents, texts = generate(seed)
         status, text, _ = drive(*texts, "--path=a.jsonl", "--syntax=jsonl")
         ways = [values(way) for way in every_way_to_settle(text)]
-        conflicts = agent_tools.merge_json(*documents, rules=SEQUENCE)["conflicts"]
+        conflicts = agent_tools.merge_json(*documents, preset="log")["conflicts"]
         for way, side in [(ways[0], "left"), (ways[-1], "right")]:
             taking = [{"path": conflict["path"], "take": side} for conflict in conflicts]
-            settled = agent_tools.merge_json(*documents, rules=SEQUENCE, resolutions=taking)
+            settled = agent_tools.merge_json(*documents, preset="log", resolutions=taking)
             assert way == settled["merged"], texts
         marked += status
     assert marked >= 10

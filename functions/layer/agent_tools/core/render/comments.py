@@ -16,7 +16,7 @@ from typing import Final, NamedTuple
 
 from agent_tools.core.limits import Effort, OutOfEffortError
 from agent_tools.core.phrases import quote
-from agent_tools.core.render.pieces import Choice, PerInput, choose
+from agent_tools.core.render.pieces import Choice, PerInput, Text, choose, concatenate
 from agent_tools.core.text.spans import Comment, Container
 from agent_tools.core.text.tokens import (
     comment_lines,
@@ -38,8 +38,11 @@ class Comments:
         """A message for each place where the sides' changes collide."""
         self.notice: str | None = None
         """A message about the first comment that was stranded."""
-        self.stranded: list[str] = []
-        """The comments that have lost their place, and are still to be written."""
+        self.stranded: list[tuple[str, int]] = []
+        """The comments that have lost their place, and are still to be written.
+
+        One that is to be a choice comes with the number of its side, and any other with 0.
+        """
         self._effort = effort
 
     def merge(self, texts: PerInput[str]) -> str | Choice:
@@ -51,7 +54,11 @@ class Comments:
         merged = changed[0] if len(changed) == 1 else self._merge_lines(base, changed)
         if merged is not None:
             return merged
-        return Choice(base, *changed) if self.collide(texts, changed[0]) else changed[0]
+        self._note_collision(missing_comments(texts, changed[0]) or comments_in(base) or [""])
+        if self.mark:
+            return Choice(base, *changed)
+        self.strand(texts, changed[0])
+        return changed[0]
 
     def of_winner(self, side: int, texts: PerInput[str]) -> str | Choice:
         """The comments on a value that one side won. They are that side's, if the sides differ."""
@@ -65,28 +72,37 @@ class Comments:
         """The comments on a value that is still a choice. Each side's value has its own."""
         return Choice(*(text or "" for text in texts)) if _disagree(texts) else self.merge(texts)
 
-    def collide(self, texts: PerInput[str], kept: str) -> bool:
-        """Notes a collision, and says whether to mark it. If not, `kept` is to stand there."""
-        changed = missing_comments(texts, kept) or comments_in(texts[0] or "") or [""]
-        self.collisions.append(f"The sides' changes collide at the comment {quote(changed[0])}")
-        if not self.mark:
-            self.strand(texts, kept)
-        return self.mark
+    def strand(self, texts: PerInput[str], kept: str, collides: bool = False) -> None:
+        """Strands the comments that a side wrote in `texts`, and that `kept` lacks.
 
-    def strand(self, texts: PerInput[str], kept: str) -> None:
-        """Strands the comments that a side wrote in `texts`, and that `kept` lacks."""
-        if self.exist and (missing := missing_comments(texts, kept)):
-            self.stranded += missing
-            self.notice = self.notice or (
-                f"The comment {quote(missing[0])} was kept, but the value that it was written for "
-                "was not. Check that it is still true"
-            )
+        They collide if another side's edit took their place, and not the settling of a conflict.
+        Git then gets a choice of whether to keep them. The value itself is never part of it.
+        """
+        missing = missing_comments(texts, kept) if self.exist else []
+        if not missing:
+            return
+        self.notice = self.notice or (
+            f"The comment {quote(missing[0])} was kept, but the value that it was written for "
+            "was not. Check that it is still true"
+        )
+        is_choice = collides and self.mark
+        if is_choice:
+            self._note_collision(missing)
+        for comment in missing:
+            self.stranded.append((comment, is_choice and (1 if comment in (texts[1] or "") else 2)))
 
-    def take_stranded(self, new_line: str, space: str) -> str:
+    def take_stranded(self, new_line: str, space: str) -> Text:
         """The stranded comments. `space` follows each, unless it needs `new_line` to end it."""
         stranded, self.stranded = self.stranded, []
         self._effort.spend(len(stranded) * len(new_line))
-        return "".join(text + (new_line if text.startswith("//") else space) for text in stranded)
+        pieces: list[Text] = []
+        for comment, side in stranded:
+            text = comment + (new_line if comment.startswith("//") else space)
+            pieces.append(Choice(*(text if n == side else "" for n in range(3))) if side else text)
+        return concatenate(*pieces)
+
+    def _note_collision(self, comments: list[str]) -> None:
+        self.collisions.append(f"The sides' changes collide at the comment {quote(comments[0])}")
 
     def _merge_lines(self, base: str, sides: list[str]) -> str | None:
         # A patch writes comments too, and should not have to load the merge for that.

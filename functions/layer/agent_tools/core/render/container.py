@@ -13,7 +13,6 @@ from agent_tools.core.render.comments import (
     Anchor,
     Comments,
     anchor_comments,
-    missing_comments,
 )
 from agent_tools.core.render.indenting import new_line_in
 from agent_tools.core.render.joining import Entry, Joiner, Slot, on_a_new_line
@@ -78,17 +77,11 @@ class Writer:
         """Adds a conflict: for base, left and right, the keys of the children that it has there."""
         self._slots.append([self._as_written(run, side) for side, run in enumerate(runs)])
 
-    def remove(self, key: Hashable) -> None:
-        """Leaves out a child that a side removed. It collides with any new comment in the child."""
+    def drop(self, keys: Sequence[Hashable], standing: Sequence[Hashable], collides: bool) -> None:
+        """Strands the new comments in some children, of which only those in `standing` stay."""
         if self._comments.exist:
-            texts = self._texts_of([key])
-            if missing_comments(texts, "") and self._comments.collide(texts, ""):
-                self.add_choice([[key]] * 3)
-
-    def drop(self, keys: Sequence[Hashable], standing: Sequence[Hashable]) -> None:
-        """Keeps the new comments in the children of a conflict, of which only `standing` stay."""
-        if self._comments.exist:
-            self._comments.strand(self._texts_of(keys), "\n".join(self._texts_of(standing)))
+            kept = "\n".join(self._texts_of(standing))
+            self._comments.strand(self._texts_of(keys), kept, collides)
 
     def text(self) -> Text:
         inside = self._ending()
@@ -135,7 +128,7 @@ class Writer:
             ]
         )
 
-    def _stranded(self, children: PerInput[Child]) -> str:
+    def _stranded(self, children: PerInput[Child]) -> Text:
         """The stranded comments, laid out to stand before a child."""
         if not self._comments.stranded:
             return ""
@@ -166,22 +159,23 @@ class Writer:
     def _ending(self) -> Text:
         """The text from the last child to the closing bracket, or all of an empty container's."""
         closing = choose(*[each.closing for each in self._inputs])
+        bare = closing if self._slots else choose(*[each.blank for each in self._inputs])
         if END not in self._anchored and not self._comments.stranded:
-            return closing if self._slots else choose(*[each.blank for each in self._inputs])
+            return bare
         comments = self._comments_at(END)
         lead = choose(*[each[0].space_before if each else None for each in comments])
         lead = lead if any(comments) else self._opening
         merged = self._comments.merge(list(map(text_of, comments)))
         new_line = lead if "\n" in lead else self._new_line
-        stranded = new_line + self._comments.take_stranded(new_line, new_line)
+        stranded = self._comments.take_stranded(new_line, new_line)
 
         def enclose(text: str) -> str:
-            if not (text := (text.rstrip() + stranded).strip()):
-                return closing
+            if not (text := text.strip()):
+                return bare
             must_break = ends_in_line_comment(text)
             return lead + text + (on_a_new_line(closing, self._new_line) if must_break else closing)
 
-        return each_way(enclose, merged)
+        return each_way(enclose, concatenate(each_way(str.rstrip, merged), new_line, stranded))
 
 
 def _before_comma(gap: Gap) -> str | None:

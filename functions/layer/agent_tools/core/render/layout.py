@@ -29,7 +29,7 @@ from agent_tools.core.merge.tree import (
     value_of,
 )
 from agent_tools.core.phrases import quote
-from agent_tools.core.render.comments import Comments, count_lines, missing_comments
+from agent_tools.core.render.comments import Comments, count_lines
 from agent_tools.core.render.container import Writer
 from agent_tools.core.render.indenting import Shift, new_line_in, with_one_convention
 from agent_tools.core.render.pieces import Choice, LaidOut, PerInput, Text, as_string, choose
@@ -125,7 +125,7 @@ class _Layout:
 
     def _with_stranded(self, text: str) -> str:
         """Puts at the end of a text the comments that have found no other place in it."""
-        below = self._comments.take_stranded(self._line_end, self._line_end)
+        below = as_string(self._comments.take_stranded(self._line_end, self._line_end))
         return text.rstrip() + self._line_end + below if below else text
 
     def _check(self, text: str, expected: MaybeJson) -> None:
@@ -133,9 +133,7 @@ class _Layout:
             value = read_text(text, "The merged text", MAX_DEPTH, self._syntax).value
         except ToolError:
             raise AssertionError("the layout is not valid") from None
-        # A choice between comments may hold their member too, so then only the syntax is certain.
-        may_differ = self._comments.mark and self._comments.collisions
-        if not (may_differ or identical(value, expected)):
+        if not identical(value, expected):
             raise AssertionError("the layout changed the merged value")
 
     def _document(self) -> Text:
@@ -164,11 +162,8 @@ class _Layout:
             node = self._opened(node, spans) or node
         if isinstance(node, Built):
             return self._container(node, spans, new_line())
-        text, texts = self._whole(node, spans), _texts_of(spans)
-        if self._comments.mark and isinstance(node, Taken) and missing_comments(texts, text):
-            self._comments.collide(texts, text)
-            return Choice(*texts)
-        self._comments.strand(texts, text)
+        text = self._whole(node, spans)
+        self._comments.strand(_texts_of(spans), text, collides=isinstance(node, Taken))
         return text
 
     def _of_one_side(self, node: Taken | Built, spans: PerInput[Span]) -> str | None:
@@ -226,7 +221,7 @@ class _Layout:
                 new_line_of_child = partial(writer.new_line_for, found)
                 writer.add(key, self._value(child, _spans_of(found), new_line_of_child))
             elif key not in node.matched.moved:
-                writer.remove(key)
+                writer.drop([key], [], collides=True)
         return writer.text()
 
     def _read(self, node: Built, spans: PerInput[Span]) -> tuple[list[Container], dict[Key, Node]]:
@@ -283,7 +278,7 @@ class _Layout:
             standing = conflict.standing()
             if conflict.settlement is not None:
                 involved = dict.fromkeys(key for run in runs for key in run)
-                writer.drop([*involved], [key for key, _ in standing])
+                writer.drop([*involved], [key for key, _ in standing], collides=False)
             for key, node in standing:
                 value = self._settled(conflict, node, _spans_of(writer.children(key)))
                 winner = self._sources.index(node.source) if isinstance(node, Taken) else 0
