@@ -400,6 +400,19 @@ def test_a_new_member_does_not_land_on_the_wrapper_of_its_object(name):
         assert "suggested_rule" not in result["conflicts"][0]  # no rule would help
 
 
+def test_a_record_whose_numeric_id_changed_takes_no_edit():
+    base, left, right = (
+        [{"userId": user, "team": "x", "admin": admin}]
+        for user, admin in ((1, False), (2, False), (1, True))
+    )
+    assert kinds(merge(base, left, right)) == [("/0:1", "edit_edit")]
+
+
+def test_a_dependency_named_uuid_is_no_id():
+    base, left, right = ({"deps": {"a": a, "uuid": uuid}} for a, uuid in ("11", "12", "21"))
+    assert merge(base, left, right)["merged"] == {"deps": {"a": "2", "uuid": "2"}}
+
+
 def test_an_object_that_holds_a_copy_of_itself_is_not_wrapped():
     assert merge(DB, DB | {"old": DB}, DB | {"new": 1})["merged"] == DB | {"old": DB, "new": 1}
 

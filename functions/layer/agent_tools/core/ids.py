@@ -20,6 +20,7 @@ FIXED_IDS: Final = ("id", "_id", "uuid")
 USUAL_IDS: Final = (*FIXED_IDS, "key", "name")
 
 _MOST_NAMING_STRINGS = 3
+_UUID_DIGITS = 32
 _MAY_BE_A_SCALAR = re.compile(r'".*"|-?[0-9][-+.0-9eE]*|true|false|null')
 
 
@@ -139,7 +140,10 @@ def id_of(record: MaybeJson) -> tuple[str, str | Number] | None:
 def is_another_record(old: MaybeJson, new: MaybeJson) -> bool:
     """Whether two objects have different values for a fixed id."""
     was, now = id_of(old), id_of(new)
-    return bool(was and now and was[0] == now[0] in FIXED_IDS and not equal(was[1], now[1]))
+    if not (was and now and was[0] == now[0] in FIXED_IDS):
+        return False
+    # A short value under "uuid" is no UUID. It may be the version of a package of that name.
+    return not equal(was[1], now[1]) and (was[0] != "uuid" or len(was[1]) >= _UUID_DIGITS)
 
 
 def write_id_token(member: str, value: Json) -> str:
