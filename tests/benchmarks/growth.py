@@ -22,7 +22,7 @@ _SCALED = {
     "merge_json, keyed, 1% edited": (partial(workloads.keyed_merge, edit_every=100), _LONG // 10),
     "merge_json, keyed, all edited": (partial(workloads.keyed_merge, edit_every=1), _LONG // 10),
     "sequence, 1% edited": (partial(workloads.unnamed_merge, edit_every=100), _LONG // 10),
-    "sequence, all edited": (partial(workloads.unnamed_merge, edit_every=1), _LONG // 10),
+    "sequence, all edited": (partial(workloads.unnamed_merge, edit_every=1), 2_000),
     "sequence, shuffled": (
         partial(workloads.unnamed_merge, edit_every=100, shuffle=True),
         _LONG // 10,

@@ -36,11 +36,11 @@ def generic_beside_sequence():
 
 
 def many_moved_cards():
-    works = map(workloads.moved_cards, (2_000, 20_000))
+    works = map(workloads.moved_cards, (1_000, 10_000))
     return section(
         "Ten times the moves",
         "Over HTTP. One side moves every card to another list, and the other edits every card.",
-        ["Preset", "2,000 cards", "20,000 cards", "Growth"],
+        ["Preset", "1,000 cards", "10,000 cards", "Growth"],
         [_row("`generic`", works, _MOST_GROWTH)],
     )
 
