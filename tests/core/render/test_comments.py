@@ -83,6 +83,13 @@ def test_every_comment_that_a_side_wrote_is_in_the_merged_text(rules):
     assert min(merges[True], merges[False]) > 100
 
 
+def test_copying_untouched_neighbours_in_one_piece_changes_no_text(monkeypatch):
+    child_by_child = clean_merges()
+    monkeypatch.setattr("agent_tools.core.render.layout._WIDE", 0)
+    for texts, merged, _ in child_by_child:
+        assert merge(*texts)["merged"] == merged, texts
+
+
 def test_comments_change_no_value():
     for texts, merged, _ in clean_merges():
         bare = [re.sub(r"//.*|/\*.*?\*/", "", text) for text in texts]

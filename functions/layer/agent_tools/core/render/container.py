@@ -61,11 +61,12 @@ class Writer:
         """Adds a child. `own` decides the comments that belong to it, if they are not to merge."""
         children, merge = self.children(key), own or self._comments.merge
         separator = choose(*map(self._separator, children)) or self._usual_separator
-        above = self._stranded(children)
-        body = concatenate(merge([child and child.label for child in children]), value)
+        labels = [child and child.label for child in children]
         if not self._comments.exist:
-            self._slots.append(Entry(separator, "", body))
+            self._slots.append(Entry(separator, "", concatenate(choose(*labels), value)))
             return
+        above = self._stranded(children)
+        body = concatenate(merge(labels), value)
         detached = self._merge_at(Anchor(key, False), children, self._comments.merge)
         leading = self._merge_at(Anchor(key, True), children, merge)
         trailing = merge([child and child.after.trailing for child in children])

@@ -38,6 +38,8 @@ from agent_tools.core.text.spans import Child, Container, Contents, Span, root_s
 from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import ABSENT, MaybeJson, children, identical
 
+_WIDE: Final = 8
+"""In a container with fewer children than this, runs are not worth the search."""
 _FIRST: Final = object()
 """This stands for the key of the child before the first."""
 
@@ -168,17 +170,17 @@ class _Layout:
 
     def _of_one_side(self, node: Taken | Built, spans: PerInput[Span]) -> str | None:
         """The merged text of a value, unless the sides changed its text differently."""
-        base, *sides = spans
-        if not (base and all(sides)) or (isinstance(node, Built) and node.matched.holds_moves):
+        if not all(spans) or (isinstance(node, Built) and node.matched.holds_moves):
             return None
-        was = base.text()
-        changed = [span for span in sides if span and span.text() != was]
+        was, *sides = _texts_of(spans)
+        changed = [text for text in sides if text != was]
         if not changed:
             return was
-        if len(changed) > 1 and (self._counts or len(set(_texts_of(changed))) > 1):
+        if len(changed) > 1 and (self._counts or len(set(changed)) > 1):
             return None
-        is_result = isinstance(node, Built) or identical(changed[0].value, node.value)
-        return changed[0].text() if is_result else None
+        span = spans[1 + sides.index(changed[0])]
+        is_result = isinstance(node, Built) or (span and identical(span.value, node.value))
+        return changed[0] if is_result else None
 
     def _opened(self, node: Taken, spans: PerInput[Span]) -> Built | None:
         """Splits a value taken from one side into its children, to keep other sides' formatting."""
@@ -240,7 +242,7 @@ class _Layout:
             for source, span in zip(self._sources, spans, strict=True)
         ]
         nodes = dict(node.children())
-        lengths = _run_lengths(nodes, [scan.links() if scan else {} for scan in scans])
+        lengths = _run_lengths(nodes, scans) if len(nodes) >= _WIDE else {}
         nodes = {key: child for key, child in nodes.items() if lengths.get(key, 1)}
         if self._comments.exist:  # A child with comments takes longer, unless it is in a run.
             self._effort.spend(costs.LAYOUT.each * len(nodes))
@@ -319,18 +321,17 @@ class _Scan(Contents):
 
     def runs(self, lengths: Mapping[Key, int]) -> dict[Key, Child]:
         """The children. One that starts a run stands for as many as `lengths` says."""
-        return {
-            key: self.child(number, length, value)
-            for number, (key, value) in enumerate(self._values.items())
-            if (length := lengths.get(key, 1))
-        }
+        found, gap = {}, None
+        for number, (key, value) in enumerate(self._values.items()):
+            if length := lengths.get(key, 1):
+                found[key] = self.child(number, length, value, gap)
+                gap = found[key].after
+        return found
 
 
-def _run_lengths(
-    nodes: Mapping[Key, Node], links: Sequence[dict[Key, tuple[Key, str]]]
-) -> dict[Key, int]:
+def _run_lengths(nodes: Mapping[Key, Node], scans: PerInput[_Scan]) -> dict[Key, int]:
     """For the first child of each untouched run, the run's length. For its other children, 0."""
-    alike = dict(reduce(and_, [each.items() for each in links]))
+    alike = dict(reduce(and_, [(scan.links() if scan else {}).items() for scan in scans]))
     lengths: dict[Key, int] = {}
     for previous, key in pairwise([_FIRST, *nodes]):
         if key in alike and isinstance(node := nodes[key], Taken) and node.value is not ABSENT:

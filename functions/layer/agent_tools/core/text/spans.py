@@ -28,9 +28,8 @@ _PLAIN = r'[^"\[\]{}]*'
 _UP_TO_A_BRACKET = re.compile(rf"{_PLAIN}(?:{STRING}{_PLAIN})*(?:([\[{{])|[\]}}])")
 _SEPARATOR = rf"{_SPACE}(?:,{_SPACE})?"
 _VALUE_START = rf"({STRING}|[\[{{]|[^{WHITESPACE},\]}}]+)"
-# These patterns are compiled when they are first used, since many texts need only some of them.
-_ELEMENT = rf"{_SEPARATOR}(){_VALUE_START}"
-_MEMBER = rf"{_SEPARATOR}({STRING}{_SPACE}:{_SPACE}){_VALUE_START}"
+_ELEMENT = re.compile(rf"{_SEPARATOR}(){_VALUE_START}")
+_MEMBER = re.compile(rf"{_SEPARATOR}({STRING}{_SPACE}:{_SPACE}){_VALUE_START}")
 _COMMENTS_ON_THIS_LINE = rf"(?:[ \t]*(?:{COMMENT}))+"
 
 
@@ -180,7 +179,7 @@ class Contents:
         """Where each child's value starts."""
         self.gaps = array("q", [position])
         """Where each gap starts. All but the first start at the end of a value."""
-        next_child = re.compile(_MEMBER if span.is_object() else _ELEMENT).match
+        next_child = (_MEMBER if span.is_object() else _ELEMENT).match
         while found := next_child(source.code, position):
             start, position = found.span(2)
             if source.code[start] in "[{":
@@ -193,20 +192,25 @@ class Contents:
 
     def gap(self, number: int) -> Gap:
         """The gap before a child. With `count`, it is the gap before the closing bracket."""
-        source, gap = self.source, slice(self.gaps[number], self.labels[number])
+        source, start, end = self.source, self.gaps[number], self.labels[number]
         return source.split_gap(
-            source.text[gap], source.code[gap], number == 0, number == self.count
+            source.text[start:end], source.code[start:end], number == 0, number == self.count
         )
 
     def value(self, number: int) -> Span:
         return Span(self.source, self.starts[number], self.gaps[number + 1])
 
-    def child(self, number: int, length: int = 1, value: Json = None) -> Child:
-        """A child, or a run of `length` neighbours as if they were one child."""
+    def child(
+        self, number: int, length: int = 1, value: Json = None, before: Gap | None = None
+    ) -> Child:
+        """A child, or a run of `length` neighbours as if they were one child.
+
+        `before` saves work for a caller who already has the gap before the child.
+        """
         source, start, stop = self.source, self.starts[number], number + length
         label = source.text[self.labels[number] : start]
         span = Span(source, start, self.gaps[stop], value)
-        return Child(self.gap(number), label, span, self.gap(stop))
+        return Child(before or self.gap(number), label, span, self.gap(stop))
 
     def container(self, children: dict[Hashable, Child]) -> Container:
         """These children, with what the text has at the container's two ends."""
