@@ -314,8 +314,8 @@ class _Scan(Contents):
         self._values = dict(zip(keys, children(span.value), strict=False))
 
     def links(self) -> dict[Key, tuple[Key, str]]:
-        """For each child, the key of the one before it, and the text from there to its own end."""
-        texts = map(self.source.text.__getitem__, map(slice, self.gaps, self.gaps[1:]))
+        """For each child, the key of the one before it, and its text with both of its gaps."""
+        texts = map(self.source.text.__getitem__, map(slice, self.gaps, self.labels[1:]))
         links = zip([_FIRST, *self._values], texts, strict=False)
         return dict(zip(self._values, links, strict=True))
 
