@@ -304,6 +304,13 @@ def test_a_rule_keeps_a_place_from_the_checks(rule):
     assert (result["clean"], codes(result)) == (True, [])
 
 
+@pytest.mark.parametrize("kind", ["max", "left"])
+def test_a_number_with_a_rule_of_its_own_is_not_checked(kind):
+    documents = BROKEN["a stale count"].documents
+    assert merge(*documents, rules=[{"path": "/count", "merge": kind}])["clean"]
+    assert not merge(*documents, rules=[{"path": "/**", "merge": "left"}])["clean"]
+
+
 def test_only_the_edits_that_break_a_fact_are_undone():
     base = {"nodes": ids("db", "web", "old"), "edges": [{"to": "web"}]}
     left = {"nodes": ids("web", "new"), "edges": [{"to": "web"}]}
@@ -378,8 +385,10 @@ def test_what_matching_stops_first_is_one_conflict_too(base, left, right):
             {"at": [1, 2], "size": [8, 4]},
         ],
         [{"a": ["x"], "b": ["x"]}, {"a": ["x", "y"], "b": ["x"]}, {"a": ["x"], "b": ["x", "y"]}],
+        [{"a": [1, a], "b": [3, b], "c": [5, c]} for a, b, c in ((2, 4, 6), (7, 8, 6), (2, 4, 9))],
+        [{"tasks": ids(1, 3)}, {"tasks": ids(1)}, {"tasks": ids(1, 3), "retries": 3}],
     ],
-    ids=["dates", "fractions", "arrays that only share a length", "lists that overlap already"],
+    ids=["dates", "fractions", "one length", "an old overlap", "no shift", "a new number"],
 )
 def test_what_is_no_fact_stops_nothing(documents):
     result = merge(*documents)

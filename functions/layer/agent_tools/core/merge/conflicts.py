@@ -133,9 +133,11 @@ class FailedCheck(ConflictOfEdits):
     ) -> None:
         parts = [edit.part for edit in edits]
         shown: dict[Source, Part] = {None: min(parts, key=lambda p: p.versions[None] is ABSENT)}
-        for side in edits[0].sides:
+        sides = list(edits[0].sides)
+        for side, other in zip(sides, reversed(sides), strict=True):
+            # An edit that only this side made says more than one that the sides share.
             if own := [part for part in parts if part.versions[side] != part.versions[None]]:
-                shown[side] = min(own, key=lambda p: [*p.versions.values()].count(p.versions[side]))
+                shown[side] = min(own, key=lambda p: p.versions[side] == p.versions[other])
         super().__init__((target or parts[0]).place, shown, breach.check, breach.hint)
         self.edits = edits
         self.depends_on_others = depends_on_others

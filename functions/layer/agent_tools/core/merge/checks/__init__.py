@@ -28,6 +28,7 @@ from agent_tools.core.merge.checks.scopes import (
     rules_within,
 )
 from agent_tools.core.merge.rule_paths import State
+from agent_tools.core.merge.rules.choosing import CHOOSING
 from agent_tools.core.merge.tree import Node, Path, Source, Standing, Undecided, value_of
 from agent_tools.core.values import ABSENT, CONTAINERS, Json, MaybeJson, Number, holds_unknown
 
@@ -129,5 +130,8 @@ class Checker:
             if rules.has("unchecked"):
                 return True
             result = result.get(step) if isinstance(result, dict) else result[step]
-        has_own_rule = any(rule.kind in _RULES_FOR_NUMBERS for rule in rules.matching)
+        has_own_rule = any(
+            rule.kind in _RULES_FOR_NUMBERS or (rule.kind in CHOOSING and "**" not in rule.path)
+            for rule in rules.matching
+        )
         return has_own_rule and isinstance(result, Number) and breach.check != "schema"

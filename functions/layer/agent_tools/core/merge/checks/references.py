@@ -33,7 +33,7 @@ def dangling_names(root: Scope) -> Iterator[Breach]:
     for scope, name, value in _gained(root) if wanted else ():
         # The elements of an array stand under the member that holds the array.
         owner, member = (scope.parent, scope.name) if scope.is_array else (scope, name)
-        if value in wanted and owner and not owner.is_array:
+        if value in wanted and owner and not owner.is_array and not _is_a_new_setting(scope, name):
             for depth, around in enumerate(owner.lineage()):
                 root.effort.spend(costs.SUSPECT.of())
                 suspects[around, value].append((scope, name, member, depth))
@@ -115,6 +115,12 @@ def _gained(root: Scope) -> Iterator[tuple[Scope, Any, Any]]:
         for name, value in scope.changed.items():
             if isinstance(value, str | Number):
                 yield scope, name, value
+
+
+def _is_a_new_setting(scope: Scope, name: Any) -> bool:
+    """Whether it is a number under a new name, outside any list. Such a 3 is seldom task 3."""
+    is_new_number = isinstance(scope.changed[name], Number) and name not in scope.tables[1]
+    return is_new_number and not any(each.is_array for each in scope.lineage())
 
 
 def _around(collection: Scope) -> Iterator[Scope]:

@@ -70,9 +70,12 @@ def unpaired_arrays(scope: Scope) -> Iterator[Breach]:
 
     for lengths, arrays in by_lengths.items():
         result, base, *sides = zip(*(array.versions for array in arrays), strict=True)
-        # Arrays of one length are common. Only a side that changed several shows that they pair up.
-        are_paired = any(sum(map(list.__ne__, side, base)) > 1 for side in sides)
-        if not are_paired or max(lengths) < 2:
+        # Arrays of one length are common. Only a side that changed several shows that they pair up,
+        # and only one that shifted values can have parted a pair.
+        changed_together = (side for side in sides if sum(map(list.__ne__, side, base)) > 1)
+        if max(lengths) < 2 or not any(
+            any(map(_is_shifted, side, base)) for side in changed_together
+        ):
             continue
         known = {row for version in (base, *sides) for row in zip(*version, strict=True)}
         if len(set(map(len, result))) > 1 or not known.issuperset(zip(*result, strict=True)):
@@ -82,6 +85,12 @@ def unpaired_arrays(scope: Scope) -> Iterator[Breach]:
                 "but the result pairs values that no input pairs."
             )
             yield last.breach("shape", (), hint, "pairs")
+
+
+def _is_shifted(array: list[Any], base: list[Any]) -> bool:
+    """Whether a side did more to an array of scalars than write new values into its slots."""
+    written = (new for new, old in zip(array, base, strict=False) if new != old)
+    return len(array) != len(base) or not set(base).isdisjoint(written)
 
 
 def records_left_out(scope: Scope) -> Iterator[Breach]:
