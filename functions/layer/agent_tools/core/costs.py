@@ -1,66 +1,60 @@
 """What each kind of work costs, in steps of about a microsecond.
 
 Code pays for work before it starts, by the size of that work, as in
-`effort.spend(costs.SEQUENCE.of(elements))`. Work that the size of a request bounds anyway is free.
-`make stress` tests these figures with the costliest requests.
+`effort.spend(costs.SEQUENCE + costs.ELEMENT * elements)`. Looking at one key, line or input is one
+step, and has no name here. Work that the size of a request bounds anyway is free. `make stress`
+tests these figures with the costliest requests.
 """
 
-from typing import Final, NamedTuple
-
-
-class Cost(NamedTuple):
-    to_start: float
-    each: float
-
-    def of(self, size: int = 0) -> float:
-        return self.to_start + self.each * size
-
-
-LONGEST_SEARCH: Final = 1_500_000
-"""The most steps for one search for a common subsequence, whose memory grows with them."""
-
-# fmt: off
-# Merging                                   What `size` counts
-BUILT: Final           = Cost(20, 0)      # its memory, which leaves less for the checks
-CONFLICT: Final        = Cost(30, 0)
-TRIAL_OF_ADVICE: Final = Cost(20, 0)
-NEW_OBJECT: Final      = Cost(40, 0)
-EQUAL_ARRAYS: Final    = Cost(60, 0)
-LOOKUPS: Final         = Cost(0, 1)       # keys looked up or copied
-RULE_PATH: Final       = Cost(0, 8)       # values passed, to see whether a rule matches any
+# Merging
+BUILT = 20  # the memory of a built container, which leaves less for the checks
+CONFLICT = 30
+TRIAL_OF_ADVICE = 20
+NEW_OBJECT = 40
+EQUAL_ARRAYS = 60
+RULE_PATH = 8  # a value that is passed, to see whether a rule matches any
 
 # Matching
-SEQUENCE: Final        = Cost(150, 5)     # elements of all versions
-TEXT: Final            = Cost(100, 1)     # lines of all versions
-SEARCH: Final          = Cost(12, 1 / 2)  # comparisons, for a common subsequence
-SHORT_SEARCH: Final    = Cost(10_000, 10)  # elements; what a search among them may take
-HUNKS: Final           = Cost(0, 20)      # hunks, for each two sides
-NUMBERING: Final       = Cost(1, 1 / 25)  # bytes of an element
+SEQUENCE = 150
+ELEMENT = 5  # an element of any version of a sequence
+TEXT = 100
+HUNK = 20  # for each two sides
+NUMBERED_BYTE = 1 / 25  # a byte of an element that a side touched
+
+# Searching for a common subsequence
+SEARCH = 12
+COMPARISON = 1 / 2
+SHORT_SEARCH = 10_000  # what a search among the elements of a merge may take
+SEARCHED_ELEMENT = 10  # what each of those elements adds to that
+LONGEST_SEARCH = 1_500_000  # the most for any search, whose memory grows with its steps
 
 # Moves and checks
-SIGHTING: Final        = Cost(0, 3)       # values in which a moved one is looked for
-PART: Final            = Cost(45, 1)      # inputs, for each part that is opened, and its memory
-SCOPE: Final           = Cost(50, 1)      # inputs, for each container that is checked
-SUSPECT: Final         = Cost(4, 0)       # a value that may be a dangling reference
-BREACH: Final          = Cost(150, 20)    # steps of its path
-VIEW: Final            = Cost(150, 1 / 80)  # bytes of all inputs, for each trial result
+SIGHTING = 3  # a value in which a moved one is looked for
+PART = 45  # a part that is opened, and its memory
+SCOPE = 50  # a container that is checked
+SUSPECT = 4  # a value that may be a dangling reference
+BREACH = 150
+BREACH_LEVEL = 20  # a name or an index in the path of a breach
+VIEW = 150  # a trial result
+VIEWED_BYTE = 1 / 80  # a byte of any input, for each trial result
 
 # Histories
-SCAN: Final            = Cost(0, 1 / 2)   # versions looked through
-RANKING: Final         = Cost(0, 1 / 32)  # versions, squared
-VERSION: Final         = Cost(10, 1)      # counters of its clock
-LEVEL: Final           = Cost(2, 1)       # values at one depth of a document
-BYTES: Final           = Cost(0, 1 / 64)  # bytes of a fingerprint
-DECISIONS: Final       = Cost(0, 20)      # nodes of a step's tree
-COPIES: Final          = Cost(0, 5)       # inputs, for each part that is reopened
+SCAN = 1 / 2  # a version that is looked at
+RANKING = 1 / 32  # a pair of versions
+VERSION = 10
+LEVEL = 2  # one depth of a document
+BYTE = 1 / 64  # a byte of a fingerprint
+DECISION = 20  # a node of a step's tree
+COPY = 5  # one input's version of a part that is reopened
 
 # Pointers
-ID_COLUMN: Final       = Cost(10, 1 / 2)  # elements of an array, for each member searched by
-ID_SCAN: Final         = Cost(0, 1 / 32)  # ids passed, on the way to one that has shifted
-ID_SHIFT: Final        = Cost(0, 0.001)   # ids after one that is added or removed
+ID_COLUMN = 10  # an array, for each member that it is searched by
+ID = 1 / 2  # an element of that array
+ID_SCAN = 1 / 32  # an id that is passed, on the way to one that has shifted
+ID_SHIFT = 0.001  # an id after one that is added or removed
 
 # Writing
-LAYOUT: Final          = Cost(35, 10)     # children of a container
-EDITED: Final          = Cost(20, 0)      # a container that a patch opens
-DIFFERING_ARRAY: Final = Cost(25, 0)      # in a diff
-# fmt: on
+LAYOUT = 35  # a container that is laid out
+LAID_OUT_CHILD = 10
+EDITED = 20  # a container that a patch opens
+DIFFERING_ARRAY = 25  # in a diff

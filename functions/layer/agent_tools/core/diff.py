@@ -141,7 +141,7 @@ class _Differ:
         if changes and lacks_ids:
             self._options.on_missing_ids(tokens)
         if changes and isinstance(old, list):
-            self._effort.charge(costs.DIFFERING_ARRAY.of())
+            self._effort.charge(costs.DIFFERING_ARRAY)
         return changes
 
     def _looks_inside(self, old: list[Json], new: list[Json]) -> bool:

@@ -37,7 +37,7 @@ def find_pairs(old: Items, new: Items, effort: Effort) -> Pairs:
         old_end, new_end = old_end - 1, new_end - 1
 
     pairs = [(index, index) for index in range(start)]
-    if (old_end - start) * (new_end - start) > 1 and effort.affords(costs.SEARCH.of()):
+    if (old_end - start) * (new_end - start) > 1 and effort.affords(costs.SEARCH):
         # An item that only one sequence has cannot match, and would only slow the search.
         shared = set(old[start:old_end]).intersection(new[start:new_end])
         olds = [index for index in range(start, old_end) if old[index] in shared]
@@ -95,7 +95,7 @@ def _matches(old: Items, new: Items, effort: Effort) -> Pairs:
                 paths[removals] = x, runs
             if x >= len(old) and y >= len(new):
                 return _pairs_in(runs)
-            if not effort.affords(costs.SEARCH.each * (1 + x - start)):
+            if not effort.affords(costs.COMPARISON * (1 + x - start)):
                 return []
         # The next edit is an insertion, or a removal if that gets further.
         removed = [(x + 1, runs) for x, runs in paths]

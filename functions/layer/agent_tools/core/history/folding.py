@@ -166,7 +166,7 @@ class _Folder:
         for node in nodes:
             if isinstance(node, Built):
                 nodes += (child for child in node.decided.values() if not isinstance(child, Taken))
-        self._effort.spend(costs.DECISIONS.of(len(nodes)))
+        self._effort.spend(costs.DECISION * len(nodes))
         return outcome
 
 
@@ -201,4 +201,5 @@ def _weigh(document: MaybeJson) -> float:
     widths = [len(level) for level in levels(document)]
     # The fingerprint of a value that holds an Unknown is copied once for each level.
     copies = 1 + len(widths) // _LEVELS_PER_COPY
-    return sum(map(costs.LEVEL.of, widths)) + costs.BYTES.of(len(fingerprint(document)) * copies)
+    size = len(fingerprint(document)) * copies
+    return costs.LEVEL * len(widths) + sum(widths) + costs.BYTE * size

@@ -114,7 +114,7 @@ class History:
             clock, within = dict(moment), self._all
             for actor in self._counters:
                 within &= ~self._reaching(actor, clock.get(actor, 0) + 1)
-            effort.spend(len(self._counters) + costs.SCAN.of(within.bit_count()))
+            effort.spend(len(self._counters) + costs.SCAN * within.bit_count())
             newest = [
                 self._distinct[n] for n in _numbers(within) if self._later[n] & within == 1 << n
             ]
@@ -154,11 +154,11 @@ def _arrange(versions: Sequence[Version], effort: Effort) -> Recipe:
 
     So a version that has settled a conflict between two others comes in before they can meet.
     """
-    effort.spend(costs.RANKING.of(len(versions) ** 2))
+    effort.spend(costs.RANKING * len(versions) ** 2)
     waiting = dict.fromkeys(by_id(versions), 0)  # each with the number of edits that it shares
     by_actor: defaultdict[str, list[Version]] = defaultdict(list)
     for version in versions:
-        effort.spend(costs.VERSION.of(len(version.clock)))
+        effort.spend(costs.VERSION + len(version.clock))
         for actor in version.clock:
             by_actor[actor].append(version)
 
@@ -175,7 +175,7 @@ def _arrange(versions: Sequence[Version], effort: Effort) -> Recipe:
             steps.append(Step(shared, [version]))
         for actor in clocks.ahead(version.clock, taken):
             before, taken[actor] = taken.get(actor, 0), version.clock[actor]
-            effort.spend(costs.SCAN.of(len(by_actor[actor])))
+            effort.spend(costs.SCAN * len(by_actor[actor]))
             for other in by_actor[actor]:
                 if other in waiting and other.clock[actor] > before:
                     waiting[other] += min(other.clock[actor], taken[actor]) - before

@@ -38,7 +38,7 @@ def reopen(
     paths: _Paths = {}
     for place in places:
         branch, tokens = paths, ["", *place.tokens()]
-        effort.spend(costs.SCAN.of(len(tokens)))
+        effort.spend(costs.SCAN * len(tokens))
         for token in tokens:
             branch = branch.setdefault(token, {})
     if not paths:
@@ -49,7 +49,7 @@ def reopen(
         part: MaybeJson, inputs: list[MaybeJson], paths: _Paths, rules: State, by: Rule | None
     ) -> list[MaybeJson]:
         """Base's copy of a part, and then each head's. The ancestors come first in `inputs`."""
-        effort.spend(costs.COPIES.of(len(inputs)))
+        effort.spend(costs.COPY * len(inputs))
         rule = rules.rule_for(part) if isinstance(part, list) else None
         tables = paths and _children_of_all([part, *inputs], rule)
         if not tables:

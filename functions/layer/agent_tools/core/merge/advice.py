@@ -180,7 +180,7 @@ class Adviser:
         return Suggestion(rule, _UNITES if rule.kind == "members" else None)
 
     def _try(self, rule: Rule, base: MaybeJson, sides: Sides, place: Place) -> _Trial:
-        self._effort.spend(costs.TRIAL_OF_ADVICE.of())
+        self._effort.spend(costs.TRIAL_OF_ADVICE)
         engine = Engine(self._effort, self._options.whole_sequences)
         return _Trial(engine.merge(base, sides, place, rule=rule), engine.conflicts)
 

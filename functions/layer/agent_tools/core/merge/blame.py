@@ -103,7 +103,8 @@ class Blame:
 
     @cached_property
     def _cost_of_a_view(self) -> float:
-        return costs.VIEW.of(len(fingerprint(list(self._draft.root.versions.values()))))
+        size = len(fingerprint(list(self._draft.root.versions.values())))
+        return costs.VIEW + costs.VIEWED_BYTE * size
 
     def _mend(self, side: str) -> bool:
         """Blames edits until this side's view passes. Returns whether there was any need."""

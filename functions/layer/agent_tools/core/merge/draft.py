@@ -83,7 +83,7 @@ class Part:
 
     def child(self, key: Key) -> "Part":
         if key not in self._children:
-            self._effort.charge(costs.PART.of(len(self.versions)))
+            self._effort.charge(costs.PART + len(self.versions))
             assert self.built, "only a part that is open has keys"
             matched, decided = self.built
             node = decided.get(key) or Taken(None, matched.base[key])

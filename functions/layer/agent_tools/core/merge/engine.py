@@ -127,7 +127,7 @@ class Engine:
             return self._whole(base, sides, place, rule, error)
 
     def _children(self, matched: Matched, place: Place, shortcuts: int, rule: Rule | None) -> Node:
-        self.effort.charge(costs.BUILT.of())
+        self.effort.charge(costs.BUILT)
         if matched.disputed:
             self.disputed_orders.append(place)
         compare_whole = shortcuts > 0 and len(matched.base) >= _WIDE
@@ -184,11 +184,7 @@ class Engine:
         """Merges the member order and number spelling of values that are all equal."""
         matched = match_members(base, sides) if len(sides) > 1 else None
         # Past the allowance of work, an array stays as the first side wrote it.
-        if (
-            isinstance(base, list)
-            and len(sides) > 1
-            and self.effort.affords(costs.EQUAL_ARRAYS.of())
-        ):
+        if isinstance(base, list) and len(sides) > 1 and self.effort.affords(costs.EQUAL_ARRAYS):
             arrays = {name: dict(enumerate(children(side))) for name, side in sides.items()}
             matched = Matched(dict(enumerate(base)), arrays, range(len(base)), is_array=True)
         if matched is None:
@@ -214,7 +210,7 @@ class Engine:
 
     def _conflict(self, conflict: Conflict) -> Conflict:
         # A conflict is reported even if the allowance of work is spent.
-        self.effort.charge(costs.CONFLICT.of())
+        self.effort.charge(costs.CONFLICT)
         self.conflicts.append(conflict)
         return conflict
 

@@ -163,7 +163,7 @@ def _descendants(value: MaybeJson, effort: Effort) -> list[tuple[Path, Any]]:
     found: list[tuple[Path, Any]] = [((), value)]
     for path, each in found:
         if isinstance(each, CONTAINERS):
-            effort.spend(costs.SIGHTING.of(len(each) * (1 + len(path) // 16)))
+            effort.spend(costs.SIGHTING * len(each) * (1 + len(path) // 16))
             children = each.items() if isinstance(each, dict) else enumerate(each)
             found += (((*path, step), child) for step, child in children)
     return found[1:]

@@ -159,6 +159,6 @@ def _values_at(
     if isinstance(value, dict) and wanted != "*":
         value = {wanted: value[wanted]} if wanted in value else {}
     for token, child in children_by_token(value, rule):
-        effort.spend(costs.RULE_PATH.of(1))
+        effort.spend(costs.RULE_PATH)
         if wanted in ("*", token):
             yield from _values_at(rest, child, rules.enter(token), effort)

@@ -22,7 +22,7 @@ class Column:
         self, array: list[Json], member: str, canonical: Callable[[Number], Number], effort: Effort
     ) -> None:
         self._effort = effort
-        self._pay(costs.ID_COLUMN, len(array))
+        self._pay(costs.ID_COLUMN + costs.ID * len(array))
         self._member = member
         self._canonical = canonical
         self._ids = [*map(self._id_of, array)]
@@ -40,7 +40,7 @@ class Column:
         key = self._key(value)
         start = max(self._seen[key] - self._removals, 0)
         index = self._ids.index(key, start)
-        self._pay(costs.ID_SCAN, index - start)
+        self._pay(costs.ID_SCAN * (index - start))
         self._seen[key] = index + self._removals
         return index
 
@@ -48,7 +48,7 @@ class Column:
         return [key for key in self._ids[:_IDS_SAMPLED] if isinstance(key, str)]
 
     def insert(self, index: int, element: Json) -> None:
-        self._pay(costs.ID_SHIFT, len(self._ids) - index)
+        self._pay(costs.ID_SHIFT * (len(self._ids) - index))
         self._ids.insert(index, self._enter(index, element))
 
     def update(self, index: int, element: Json) -> None:
@@ -56,12 +56,12 @@ class Column:
         self._ids[index] = self._enter(index, element)
 
     def remove(self, index: int) -> None:
-        self._pay(costs.ID_SHIFT, len(self._ids) - index)
+        self._pay(costs.ID_SHIFT * (len(self._ids) - index))
         self._counts[self._ids.pop(index)] -= 1
         self._removals += 1
 
-    def _pay(self, cost: costs.Cost, size: int) -> None:
-        if not self._effort.affords(cost.of(size)):
+    def _pay(self, steps: float) -> None:
+        if not self._effort.affords(steps):
             message = "The pointers search too many elements by id. Send fewer at a time."
             raise invalid_argument("", message)
 

@@ -232,7 +232,9 @@ class _Layout:
         Neighbours that are written alike in every input count as one child, under the first one's
         key. So what nobody touched is copied in one piece.
         """
-        self._effort.spend(costs.LAYOUT.of(len(node.matched.keys) * len(spans) // 3))
+        self._effort.spend(
+            costs.LAYOUT + costs.LAID_OUT_CHILD * (len(node.matched.keys) * len(spans) // 3)
+        )
         kind = list if node.matched.is_array else dict
         # An element may have moved into a container that some input lacks, or has as another type.
         scans = [
@@ -245,7 +247,7 @@ class _Layout:
         lengths = _run_lengths(nodes, scans) if len(nodes) >= _WIDE else {}
         nodes = {key: child for key, child in nodes.items() if lengths.get(key, 1)}
         if self._comments.exist:  # A child with comments takes longer, unless it is in a run.
-            self._effort.spend(costs.LAYOUT.each * len(nodes))
+            self._effort.spend(costs.LAID_OUT_CHILD * len(nodes))
         inputs = [scan.container(scan.runs(lengths)) if scan else Container({}) for scan in scans]
         return inputs, nodes
 

@@ -139,7 +139,7 @@ class _Item:
     def open(self) -> "_Opened":
         """Opens the item's container. Its step of indentation becomes that of the item's style."""
         if self.opened is None:
-            self.style.budget.layout.spend(costs.EDITED.of())
+            self.style.budget.layout.spend(costs.EDITED)
             self.opened = _Opened(self)
             self.style = self.opened.style
         return self.opened

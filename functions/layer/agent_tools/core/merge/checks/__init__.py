@@ -82,7 +82,7 @@ class Checker:
             for breach in chain(self._broken_facts(result, context), self._new_errors(result)):
                 if not self._is_exempt(breach, result):
                     found.setdefault(breach.fact, breach)
-                self._effort.spend(costs.BREACH.of(len(breach.steps)))
+                self._effort.spend(costs.BREACH + costs.BREACH_LEVEL * len(breach.steps))
         except OutOfEffortError:
             return dict(islice(found.items(), 1)) or {None: TOO_MUCH_WORK}
         return found

@@ -35,15 +35,15 @@ def dangling_names(root: Scope) -> Iterator[Breach]:
         owner, member = (scope.parent, scope.name) if scope.is_array else (scope, name)
         if value in wanted and owner and not owner.is_array and not _is_a_new_setting(scope, name):
             for depth, around in enumerate(owner.lineage()):
-                root.effort.spend(costs.SUSPECT.of())
+                root.effort.spend(costs.SUSPECT)
                 suspects[around, value].append((scope, name, member, depth))
 
     once = Memo()
     for collection, names in lost.items() if suspects else ():
         for around, value in product(_around(collection), names):
-            root.effort.spend(costs.SUSPECT.of())
+            root.effort.spend(costs.SUSPECT)
             for scope, name, member, depth in suspects.get((around, value), ()):
-                root.effort.spend(costs.SUSPECT.of())
+                root.effort.spend(costs.SUSPECT)
                 inputs = zip(
                     once(_values_under, around, member, depth), collection.tables[1:], strict=True
                 )
@@ -140,7 +140,7 @@ def _values_under(scope: Scope, member: str, depth: int) -> list[set[Any]]:
     found = []
     for version in scope.versions[1:]:
         above = list(islice(levels(version), depth + 1))
-        scope.effort.spend(costs.LOOKUPS.of(sum(map(len, above))))
+        scope.effort.spend(sum(map(len, above)))
         records = above[depth] if depth < len(above) else ()
         found.append({link for record in records for link in _links(record, member)})
     return found
@@ -174,7 +174,7 @@ def _find_cycle(
         if (name := pending.pop()) not in graph:
             graph[name] = _links(records.get(name), member)
             pending += graph[name]
-    scope.effort.spend(costs.LOOKUPS.of(3 * len(graph)))
+    scope.effort.spend(3 * len(graph))
     try:
         TopologicalSorter(graph).prepare()
     except CycleError as error:

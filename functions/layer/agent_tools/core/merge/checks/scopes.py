@@ -68,7 +68,7 @@ class Scope:
         parent: "Scope | None" = None,
         name: Hashable = None,
     ) -> None:
-        context.effort.spend(costs.SCOPE.of(len(versions)))
+        context.effort.spend(costs.SCOPE + len(versions))
         self.result = versions[0]
         kind = type(self.result)
         self.is_array = kind is list

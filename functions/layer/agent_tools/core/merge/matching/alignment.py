@@ -40,7 +40,7 @@ class Version:
 
 def read_versions(arrays: Sequence[list[Json]], effort: Effort) -> list[Version]:
     """Numbers the elements by content. Only those that some side touched are walked in Python."""
-    effort.spend(costs.SEQUENCE.of(sum(map(len, arrays))))
+    effort.spend(costs.SEQUENCE + costs.ELEMENT * sum(map(len, arrays)))
     spellings = [list(map(fingerprint, array)) for array in arrays]
     untouched = set(spellings[0]).intersection(*spellings)
     # Their negative numbers keep the untouched elements apart from all others.
@@ -51,7 +51,7 @@ def read_versions(arrays: Sequence[list[Json]], effort: Effort) -> list[Version]
         for element, spelling in zip(array, spelled, strict=True):
             if spelling not in number_of:
                 # Each array around an element walks it again, so depth multiplies this work.
-                effort.spend(costs.NUMBERING.of(len(spelling)))
+                effort.spend(1 + costs.NUMBERED_BYTE * len(spelling))
                 number_of[spelling] = numbers.setdefault(identity(element), len(numbers))
         versions.append(Version(array, [number_of[spelling] for spelling in spelled]))
     return versions
@@ -87,7 +87,9 @@ def _search(old: Names, new: Names, effort: Effort) -> Pairs:
 
     If the search gives up, but three slots in four are as they were, the rest were overwritten.
     """
-    allowed = min(costs.SHORT_SEARCH.of(len(old) + len(new)), costs.LONGEST_SEARCH)
+    allowed = min(
+        costs.SHORT_SEARCH + costs.SEARCHED_ELEMENT * (len(old) + len(new)), costs.LONGEST_SEARCH
+    )
     search = Effort(allowed)
     pairs = find_pairs(old, new, search)
     effort.spend(allowed - search.left)

@@ -92,7 +92,7 @@ class Diff3:
         The order includes the keys that a side removed, and has a `Stretch` for each conflict.
         """
         hunks = sorted(chain(*map(self._hunks, self._sides)))
-        effort.spend(costs.HUNKS.of(len(hunks) * len(self._sides) // 2))
+        effort.spend(costs.HUNK * (len(hunks) * len(self._sides) // 2))
         regions = list(self._regions(hunks))
         order = self._interleave(regions, set())
         misordered = self._misordered(order)

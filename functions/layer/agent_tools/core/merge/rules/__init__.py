@@ -49,7 +49,7 @@ class Merging(NamedTuple):
 def _unite(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Matched:
     """The rule members: objects that several sides added merge too, and sorted keys stay sorted."""
     if base is ABSENT:  # objects that are new to any depth would take too much memory
-        effort.spend(costs.NEW_OBJECT.of())
+        effort.spend(costs.NEW_OBJECT)
         base = {}
     matched = match_members(base, sides)
     if matched is None:

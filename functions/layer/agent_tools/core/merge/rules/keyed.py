@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from agent_tools.core import costs, pointers
+from agent_tools.core import pointers
 from agent_tools.core.limits import Effort
 from agent_tools.core.merge.order import merge_order
 from agent_tools.core.merge.rule import CannotApplyError, Rule, as_arrays, name_of
@@ -20,7 +20,7 @@ def match_keyed(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Ma
     base, arrays = as_arrays(base, sides)
     if rule.keys:  # a caller can make these as long and as many as the array
         elements = len(base) + sum(map(len, arrays.values()))
-        effort.spend(costs.LOOKUPS.of(elements * sum(map(len, rule.keys))))
+        effort.spend(elements * sum(map(len, rule.keys)))
     original = _by_identity(rule, base, None)
     versions = {name: _by_identity(rule, array, name) for name, array in arrays.items()}
     keys, disputed = merge_order(original, versions.values())

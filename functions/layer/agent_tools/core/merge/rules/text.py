@@ -25,7 +25,7 @@ def merge_lines(base: str, sides: Sides, effort: Effort) -> str:
     Every line is first given a line end, so that the last one is like the others.
     """
     texts = [[f"{line}\n" for line in str(text).split("\n")] for text in (base, *sides.values())]
-    effort.spend(costs.TEXT.of(sum(map(len, texts))))
+    effort.spend(costs.TEXT + sum(map(len, texts)))
     old, *news = versions = [Version(lines, lines) for lines in texts]
     for new in news:
         align(old, new, effort)
