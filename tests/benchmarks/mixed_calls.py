@@ -120,6 +120,7 @@ def _calls_with_rules(text, n):
     a, b, c = ({"id": name} for name in (text, n, "c"))
     times = [f"2030-01-01T{time}" for time in ("00:00:00Z", "12:00:00+02:00", "09:00:00-05:00")]
     commented = [f'{{"a":{n + k} // {text}{k}\n}}' for k in range(3)]
+    both_comments = f"{{// {text}1\n{commented[2][1:]}"
     cases = [
         (
             under("keyed", [a, b, c], [b, a, c], [a, c, b | {"v": text}], key="id", unordered=True),
@@ -144,7 +145,7 @@ def _calls_with_rules(text, n):
             | {"resolutions": [{"path": f"/{text}/0:0", "take": "both"}]},
             {"merged": {text: [text, n]}},
         ),
-        (_merge(*commented, syntax="jsonc", prefer="right"), {"merged": commented[2]}),
+        (_merge(*commented, syntax="jsonc", prefer="right"), {"merged": both_comments}),
     ]
     return [("merge_json", arguments, expected) for arguments, expected in cases]
 
@@ -163,6 +164,7 @@ def _calls_with_presets(text, n):
     packages = package("1.0.0"), package(f"1.0.{n}", a=text), package("1.0.1", b=text)
     notebooks = notebook(1, "a\n"), notebook(2, "a\n", text), notebook(n, "a\n")
     moves = board(todo=[card]), board(doing=[card]), board(done=[card])
+    additions = [], [{"id": 1, "title": text}], [{"id": 2, "title": "b"}]
     cases = [
         (
             _merge([text, "b", "a"], [text, "b"], ["c", text, "b", "a"], preset="generic"),
@@ -181,7 +183,13 @@ def _calls_with_presets(text, n):
         ),
         (
             _merge({"db": card}, {text: card}, {"db": edited}, preset="generic"),
-            {"merged": {text: edited}},
+            {"paths": ["/db"]},
+        ),
+        (
+            _merge(
+                *({"n": 1 + len(new), text: [card, *new]} for new in additions), preset="generic"
+            ),
+            {"paths": ["/n"]},
         ),
     ]
     edits = [{"id": f"{text}{k}", "document": package(f"1.{n + k}.0")} for k in range(3)]
