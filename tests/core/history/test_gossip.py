@@ -23,7 +23,7 @@ def test_one_call_merges_all_the_peers(seed):
 
 
 def test_the_record_notices_an_ancestor_that_guesses(monkeypatch):
-    def first_side_wins(outcome):
+    def first_side_wins(outcome, checked):
         return value_of(outcome.tree, lambda node: node.taking(next(iter(node.sides))))
 
     monkeypatch.setattr(folding, "_with_unknowns", first_side_wins)

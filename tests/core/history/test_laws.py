@@ -81,7 +81,8 @@ def check(versions, random, tally):
         for side in (side for side in conflict["versions"] if side["present"]):
             pointer = side.get("pointer", conflict["path"])
             is_stretch = ":" in conflict["path"]
-            is_check_in_a_step = "check" in conflict and "pointer" not in side
+            ties_edits = "check" in conflict or "may have moved" in conflict.get("hint", "")
+            is_check_in_a_step = ties_edits and "pointer" not in side
             assert (
                 is_stretch
                 or is_check_in_a_step

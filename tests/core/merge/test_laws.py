@@ -179,10 +179,13 @@ def test_prefer_takes_that_side_wherever_no_rule_is_stuck_and_no_check_fails(sid
         preferred = merge(*board.documents, rules=board.rules, prefer=side)
         for conflict in preferred["conflicts"]:
             assert "check" in conflict or "cannot" in conflict["hint"], board
-        taking = [{"path": p, "take": side} for p in paths(result) if p not in paths(preferred)]
-        taken = merge(*board.documents, rules=board.rules, resolutions=taking)
-        assert dump(preferred["preview"]) == dump(taken["preview"]), board
         stuck += not preferred["clean"]
+        settled = [each for each in result["conflicts"] if each["path"] not in paths(preferred)]
+        # A resolution also undoes the edits that would fail a check. A preference only warns.
+        if not any("check" in conflict for conflict in settled):
+            taking = [{"path": conflict["path"], "take": side} for conflict in settled]
+            taken = merge(*board.documents, rules=board.rules, resolutions=taking)
+            assert dump(preferred["preview"]) == dump(taken["preview"]), board
     assert 10 <= stuck < len(conflicted()) / 2
 
 

@@ -47,4 +47,5 @@ def stale_numbers(scope: Scope) -> Iterator[Breach]:
 
 
 def _changed_alike(number: Number, base: Any, *sides: Any) -> bool:
-    return isinstance(base, Number) and number != base and sides.count(number) > 1
+    changes = [side for side in sides if side != base]
+    return isinstance(base, Number) and changes.count(number) == len(changes) > 1
