@@ -7,7 +7,7 @@ from typing import get_args
 import pytest
 
 from agent_tools.core.merge.rule import Kind
-from agent_tools.core.merge.rules import suited_types
+from agent_tools.core.merge.rules import suited_type
 from agent_tools.tools.merge_json import MergeArguments
 
 MANUAL = Path(__file__).parents[2] / "docs" / "rules.md"
@@ -15,6 +15,6 @@ MANUAL = Path(__file__).parents[2] / "docs" / "rules.md"
 
 @pytest.mark.parametrize("kind", get_args(Kind))
 def test_a_kind_has_a_row_and_is_described(kind):
-    assert suited_types(kind)
+    assert suited_type(kind)
     assert kind in re.findall(r"\w+", MergeArguments.model_fields["rules"].description)
     assert re.search(rf"^\| [^|]*`{kind}`", MANUAL.read_text(), re.M)

@@ -79,7 +79,7 @@ def _rule_above(conflict: Conflict) -> str | None:
     while place.parent and not conflict.is_obstacle:
         place = place.parent
         for rule in place.rules.matching:
-            if rule.kind in CHOOSING and CHOOSING[rule.kind].choose(conflict.base, conflict.sides):
+            if rule.kind in CHOOSING and CHOOSING[rule.kind](conflict.base, conflict.sides):
                 return (
                     f"The rule {rule.kind} at {quote(rule.path)} settles no conflict inside that "
                     f"value. With the path {quote(rule.path + '/**')}, it would settle this one."

@@ -131,9 +131,10 @@ def naming_members(record: MaybeJson) -> list[str]:
 
 def id_of(record: MaybeJson) -> tuple[str, str | Number] | None:
     """The first usual id that a record has, as its member and its value."""
-    for member in USUAL_IDS if isinstance(record, dict) else ():
-        if isinstance(record, dict) and isinstance(value := record.get(member), str | Number):
-            return member, value
+    if isinstance(record, dict):
+        for member in USUAL_IDS:
+            if isinstance(value := record.get(member), str | Number):
+                return member, value
     return None
 
 

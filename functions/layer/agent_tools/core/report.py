@@ -3,7 +3,7 @@
 The tools, the commands and the git driver all call `merge_documents`, and only format its report.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
 from agent_tools.core.errors import invalid_argument
@@ -37,18 +37,23 @@ def merge_documents(
 ) -> Report:
     """Merges the documents, and reports the result in the form that is `wanted`.
 
-    `sides` holds left and right, under the names that `options` and messages use for them.
+    `sides` holds left and right, under the names that `options` and messages use for them. A
+    text that repeats a key has lost a member already, so it is for the caller to warn of that.
     """
     values = {name: _value_of(side) for name, side in sides.items()}
     texts = [each if isinstance(each, Parsed) else None for each in (base, *sides.values())]
     outcome = merge(_value_of(base), values, options, budget)
-    notices = [*_repeated_key_notices(texts), *find_notices(outcome)]
+    notices = list(find_notices(outcome))
     inputs = [outcome.base, *values.values()]
     notices += unused_rule_notices(options.rules, inputs, budget.effort, options.start)
     if wanted == "value" or (wanted == "text if clean" and outcome.conflicts):
         return Report(outcome, notices)
 
-    _check_is_still_lines(outcome, texts, options)
+    is_lines = any(parsed and parsed.syntax == "jsonl" for parsed in texts)
+    if is_lines and options.resolutions and not isinstance(outcome.value, list):
+        # Only a resolution at the root can cause this, and it is then the only resolution.
+        raise invalid_argument("/resolutions/0/value", "JSON Lines is an array. Send an array.")
+
     # A preferred side also asks for no markers around comments: those that collide all stay.
     if wanted != "text or choices" or (options.prefer and not outcome.conflicts):
         text, comment_notice = lay_out(outcome, texts, budget.layout)
@@ -61,30 +66,9 @@ def merge_documents(
     return Report(outcome, notices, as_string(choices.text))
 
 
-def _repeated_key_notices(texts: Sequence[Parsed | None]) -> list[Notice]:
-    return [
-        Notice("duplicate_key", f"{parsed.duplicates_notice()}; the last one won")
-        for parsed in texts
-        if parsed and parsed.duplicate_keys
-    ]
-
-
 def _value_of(document: Input) -> MaybeJson:
     return document.value if isinstance(document, Parsed) else document
 
 
 def _comment_notices(*messages: str | None) -> list[Notice]:
     return [Notice("comment_conflict", message) for message in messages if message]
-
-
-def _check_is_still_lines(
-    outcome: Outcome, texts: Sequence[Parsed | None], options: Options
-) -> None:
-    """Refuses a merge of JSON Lines whose result is not an array.
-
-    Only a resolution at the root can cause that. It is then the only resolution, so the error names
-    index 0.
-    """
-    is_lines = any(parsed and parsed.syntax == "jsonl" for parsed in texts)
-    if is_lines and options.resolutions and not isinstance(outcome.value, list):
-        raise invalid_argument("/resolutions/0/value", "JSON Lines is an array. Send an array.")

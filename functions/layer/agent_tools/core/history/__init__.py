@@ -18,7 +18,6 @@ from collections.abc import Sequence
 from agent_tools.core.limits import Effort
 from agent_tools.core.merge import rule_paths
 from agent_tools.core.merge.entry import Options, Outcome
-from agent_tools.core.merge.places import Place
 from agent_tools.core.merge.rule import Rule
 from agent_tools.core.merge.settling import settle, side_chosen_by_rule
 from agent_tools.core.merge.tree import Sides
@@ -33,12 +32,12 @@ class AncestorMerger:
         # otherwise. The rules max and min choose alike for every peer.
         rules = [rule for rule in rules if rule.kind not in ("left", "right")]
         self._effort = effort
-        self._options = Options(rules, whole_sequences=whole_sequences)
-        self.root = Place(rule_paths.start(rules))
+        self.start = rule_paths.start(rules)
+        self._options = Options(rules, whole_sequences=whole_sequences, start=self.start)
 
     def merge(self, base: MaybeJson, sides: Sides) -> Outcome:
         """The outcome lists every conflict. The ancestor is unknown where one has no settlement."""
-        outcome = Outcome(base, sides, self._options, self.root, self._effort)
+        outcome = Outcome(base, sides, self._options, self._effort)
         for conflict in outcome.conflicts:
             if (side := side_chosen_by_rule(conflict)) is not None:
                 settle(conflict, side)

@@ -116,7 +116,7 @@ class _Folder:
                 places += conflict.place, *(_end_of_move(edit).place for edit in conflict.edits)
         ancestors = [step.base for step in steps]
         self._effort.spend(_weigh(draft) * len(heads))
-        base, sides = reopen(draft, places, ancestors, heads, self._merger.root.rules, self._effort)
+        base, sides = reopen(draft, places, ancestors, heads, self._merger.start, self._effort)
         outcome = merge(base, sides, self._options, self._budget)
         if not mended:  # mending an early step can remove conflicts that later steps had
             outcome.resolutions.check_all_used()
@@ -175,7 +175,7 @@ def _with_unknowns(outcome: Outcome, checked: bool) -> MaybeJson:
     unknowns: dict[Undecided, Run] = {}
     for conflict in outcome.conflicts:
         if conflict.settlement is None and not (checked and conflict.edits):
-            held = next(v for v in (conflict.base, *conflict.sides.values()) if v is not ABSENT)
+            held = next(each for each in conflict.versions if each is not ABSENT)
             unknown = unknown_like(held, conflict.place.matched_by)
             unknowns[conflict] = [(conflict.key, Computed(unknown))]
             for edit in conflict.edits:

@@ -11,11 +11,11 @@ from typing import Any, TypeAlias
 from agent_tools.core import costs
 from agent_tools.core.limits import Effort
 from agent_tools.core.merge.places import Place
-from agent_tools.core.merge.rule import Rule
+from agent_tools.core.merge.rule import CannotApplyError, Rule
 from agent_tools.core.merge.rule_paths import State
-from agent_tools.core.merge.rules.keyed import identify, token_of
+from agent_tools.core.merge.rules.keyed import by_identity, identify, token_of
 from agent_tools.core.merge.tree import Children, Sides
-from agent_tools.core.values import ABSENT, MaybeJson, Unknown, equal, identity
+from agent_tools.core.values import ABSENT, MaybeJson, Unknown, equal
 
 _Paths: TypeAlias = dict[str, "_Paths"]
 """A tree of tokens. A path ends where no token follows."""
@@ -81,11 +81,7 @@ def _children_of_all(versions: list[MaybeJson], rule: Rule | None) -> list[Child
         return [version if isinstance(version, dict) else {} for version in versions]
     if rule is None or rule.kind != "keyed":
         return []
-    tables: list[Children] = []
-    for version in versions:
-        elements = version if isinstance(version, list) else []
-        table = {identity(identify(rule, each)): each for each in elements}
-        if ABSENT in table or len(table) < len(elements):
-            return []
-        tables.append(table)
-    return tables
+    try:
+        return [by_identity(rule, each) if isinstance(each, list) else {} for each in versions]
+    except CannotApplyError:
+        return []

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from agent_tools.core import costs, pointers
@@ -14,13 +15,12 @@ from agent_tools.core.merge.entry import Outcome
 from agent_tools.core.merge.places import Place
 from agent_tools.core.merge.rule import Kind, Rule, as_arrays
 from agent_tools.core.merge.rules.choosing import CHOOSING
-from agent_tools.core.merge.tree import Matched, Node, Sides, value_of
+from agent_tools.core.merge.tree import Matched, Node, Sides, shared_type, value_of
 from agent_tools.core.phrases import quote
 from agent_tools.core.values import (
     ABSENT,
     CONTAINERS,
     Json,
-    MaybeJson,
     Number,
     children,
     holds_unknown,
@@ -33,9 +33,7 @@ _SAFE_KINDS: dict[type, Kind] = {list: "sequence", dict: "members", str: "text"}
 _UNITES = "That unites two values into one, so it is wrong if they are different things."
 _TAKES_BOTH = "The conflict is then a stretch, for which you can take both."
 
-_OFFERED: tuple[tuple[Kind, type], ...] = (
-    ("sequence", list), ("members", dict), ("text", str), ("counter", Number)
-)  # fmt: skip
+_OFFERED: dict[type, Kind] = {**_SAFE_KINDS, Number: "counter"}
 _ASSUMPTIONS: dict[Kind, str] = {
     "sequence": "The order of these elements does not matter, and each side's new ones belong.",
     "members": "The objects that the sides added under one name are one thing.",
@@ -91,37 +89,36 @@ class Adviser:
 
         A merge without a preset or rules makes no offers, so that its conflicts keep their form.
         """
-        try:
-            rules = [] if self._options.checks_only_warn else list(self._rules_that_merge(conflict))
-        except OutOfEffortError:
-            return []
-        return [Offer(rule, _ASSUMPTIONS[rule.kind]) for rule in rules]
+        if not self._options.checks_only_warn:
+            with suppress(OutOfEffortError):
+                return [Offer(r, _ASSUMPTIONS[r.kind]) for r in self._rules_that_merge(conflict)]
+        return []
 
     def _rules_that_merge(self, conflict: Conflict) -> Iterator[Rule]:
-        place, held = conflict.place, set(map(type, conflict.sides.values()))
+        place, held = conflict.place, shared_type(conflict.sides)
         if isinstance(conflict, ConflictOfEdits):
             if conflict.check == "order":
-                yield _unordered(place)
+                yield _rule_at(place, "sequence", unordered=True)
             elif suggestion := self.suggest(conflict):
                 yield suggestion.rule
             return
-        if conflict.check and held != {Number}:
+        if conflict.check and held is not Number:
             return
         if conflict.stretch and place.parent and place.siblings:
             left = self._once(self._left_if_unordered, place.parent, place.siblings)
             if left.isdisjoint((conflict.path, place.parent.path())):
-                yield _unordered(place.parent)
+                yield _rule_at(place.parent, "sequence", unordered=True)
             return
         if place.rules.has("atomic") or holds_unknown(conflict.base):
             return
         is_new_element = place.matched_by and conflict.base is ABSENT
-        for kind, suits in _OFFERED:
-            rule = _rule_at(place, kind)._replace(unordered=suits is list)
-            if held == {suits} and not is_new_element and self._merges(rule, conflict):
+        if held in _OFFERED and not is_new_element:
+            rule = _rule_at(place, _OFFERED[held], unordered=held is list)
+            if self._merges(rule, conflict):
                 yield rule
-        are_times = held == {str} and all(map(is_date_or_time, conflict.sides.values()))
-        has_an_order = (are_times or held == {Number}) and not conflict.check
-        if has_an_order and CHOOSING["max"].choose(conflict.base, conflict.sides):
+        are_times = held is str and all(map(is_date_or_time, conflict.sides.values()))
+        has_an_order = (are_times or held is Number) and not conflict.check
+        if has_an_order and CHOOSING["max"](conflict.base, conflict.sides):
             yield _rule_at(place, "max")
 
     def _merges(self, rule: Rule, conflict: Conflict) -> bool:
@@ -134,12 +131,13 @@ class Adviser:
             rule.kind == "members"
             and found.place is not conflict.place
             and all(isinstance(side, CONTAINERS) for side in found.sides.values())
-            for found in self._try(rule, conflict.base, conflict.sides, conflict.place).conflicts
+            for found in self._try(rule, conflict).conflicts
         )
 
     def _left_if_unordered(self, array: Place, of: Matched) -> set[str]:
         sides: Sides = {name: list(side.values()) for name, side in of.sides.items()}
-        trial = self._try(_unordered(array), list(of.base.values()), sides, array)
+        whole = Conflict(array, list(of.base.values()), sides)
+        trial = self._try(_rule_at(array, "sequence", unordered=True), whole)
         return {found.path for found in trial.conflicts}
 
     def explain(self, conflict: Conflict) -> str | None:
@@ -168,7 +166,7 @@ class Adviser:
         return all(isinstance(s, list) and s[: len(base)] == base for s in conflict.sides.values())
 
     def _tried(self, rule: Rule, conflict: Conflict) -> Suggestion | None:
-        trial = self._try(rule, conflict.base, conflict.sides, conflict.place)
+        trial = self._try(rule, conflict)
         if any(found.place is conflict.place for found in trial.conflicts):
             return None
         if any(_spans_all_of(conflict, found) for found in trial.conflicts):
@@ -179,19 +177,21 @@ class Adviser:
             rule = self._as_keyed(rule, trial, conflict) or rule
         return Suggestion(rule, _UNITES if rule.kind == "members" else None)
 
-    def _try(self, rule: Rule, base: MaybeJson, sides: Sides, place: Place) -> _Trial:
+    def _try(self, rule: Rule, conflict: Conflict) -> _Trial:
         self._effort.spend(costs.TRIAL_OF_ADVICE)
         engine = Engine(self._effort, self._options.whole_sequences)
-        return _Trial(engine.merge(base, sides, place, rule=rule), engine.conflicts)
+        tree = engine.merge(conflict.base, conflict.sides, conflict.place, rule=rule)
+        return _Trial(tree, engine.conflicts)
 
     def _as_keyed(self, sequence: Rule, expected: _Trial, conflict: Conflict) -> Rule | None:
         base, sides = as_arrays(conflict.base, conflict.sides)
         if (ids := evident_ids([base, *sides.values()])) is None:
             return None
         keyed = Rule(sequence.path, "keyed", ids.member)
-        trial = self._try(keyed, conflict.base, conflict.sides, conflict.place)
+        trial = self._try(keyed, conflict)
         is_same = identical(value_of(trial.tree), value_of(expected.tree))
-        return keyed if is_same and _disputes(trial) == _disputes(expected) else None
+        disputes = [each.versions for each in trial.conflicts]
+        return keyed if is_same and disputes == [e.versions for e in expected.conflicts] else None
 
     def _is_between_records(self, conflict: Conflict) -> bool:
         """Whether the conflicting objects look like records of a collection.
@@ -225,18 +225,14 @@ def repeats_an_id(conflict: Conflict) -> bool:
     return any(found and times > 1 for found, times in Counter(ids).items())
 
 
-def _unordered(place: Place) -> Rule:
-    return _rule_at(place, "sequence")._replace(unordered=True)
-
-
 def _added_by(side: str, siblings: Matched) -> dict[Hashable, str]:
     """The names of the members that a side added, by their value."""
     members = siblings.version(side).items()
     return {identity(value): name for name, value in members if name not in siblings.base}
 
 
-def _rule_at(place: Place, kind: Kind) -> Rule:
-    return Rule(pointers.join(place.pattern()), kind)
+def _rule_at(place: Place, kind: Kind, unordered: bool = False) -> Rule:
+    return Rule(pointers.join(place.pattern()), kind, unordered=unordered)
 
 
 def _kind_that_suits(conflict: Conflict) -> Kind | None:
@@ -245,11 +241,10 @@ def _kind_that_suits(conflict: Conflict) -> Kind | None:
         return None
     if conflict.place.matched_by and conflict.base is ABSENT:
         return None
-    (held, *others) = {type(side) for side in conflict.sides.values()}
-    if others or (held is str and "\n" not in str(conflict.base)):
+    held = shared_type(conflict.sides)
+    if held is str and "\n" not in str(conflict.base):
         return None
-    kind = _SAFE_KINDS.get(held)
-    return None if kind is None or holds_unknown(conflict.base) else kind
+    return None if held not in _SAFE_KINDS or holds_unknown(conflict.base) else _SAFE_KINDS[held]
 
 
 def _count_holders(siblings: Matched) -> Counter[str]:
@@ -267,7 +262,3 @@ def _count_holders(siblings: Matched) -> Counter[str]:
 def _spans_all_of(conflict: Conflict, found: Conflict) -> bool:
     base = [] if conflict.base is ABSENT else conflict.base
     return bool(found.stretch) and found.base == base and found.sides == conflict.sides
-
-
-def _disputes(trial: _Trial) -> list[list[MaybeJson]]:
-    return [[conflict.base, *conflict.sides.values()] for conflict in trial.conflicts]

@@ -1,5 +1,6 @@
 """What callers are told about an undecided value: where it is, and what left it undecided."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Literal, TypeAlias
 
@@ -18,8 +19,6 @@ ConflictKind: TypeAlias = Literal[
 
 class Conflict(Undecided):
     """The sides changed one value differently."""
-
-    __slots__ = ("check", "edits", "is_obstacle", "place", "reason", "rule")
 
     depends_on_others = False
     """Whether it is a conflict only for some ways of settling the other conflicts."""
@@ -83,6 +82,8 @@ class ConflictOfEdits(Conflict):
     The edits are nodes of the merge's tree, but the conflict itself is not.
     """
 
+    can_take_both = True
+
     def __init__(
         self, place: Place, shown: Mapping[Source, Part], check: Check, reason: str
     ) -> None:
@@ -91,18 +92,14 @@ class ConflictOfEdits(Conflict):
         super().__init__(place, shown[None].versions[None], sides, None, reason, is_obstacle=True)
         self.check = check
         self.key = None  # This conflict is never a stretch, even if it lies at one.
-        self._shown = shown
-
-    @property
-    def can_take_both(self) -> bool:
-        return True
+        self._shown = defaultdict(lambda: shown[None], shown)
+        """A side that takes no part is shown at base's part."""
 
     def version(self, source: Source) -> MaybeJson:
-        return self._shown.get(source, self._shown[None]).versions[source]
+        return self._shown[source].versions[source]
 
     def pointer(self, source: Source) -> str | None:
-        part = self._shown.get(source, self._shown[None])
-        return None if self.version(source) is ABSENT else part.place.pointer(source)
+        return None if self.version(source) is ABSENT else self._shown[source].place.pointer(source)
 
 
 class DisputedMove(ConflictOfEdits):
@@ -123,6 +120,8 @@ class DisputedMove(ConflictOfEdits):
 
 class FailedCheck(ConflictOfEdits):
     """Edits that together break a fact. Its path is where the fact breaks if all are kept."""
+
+    kind = "invalid"
 
     def __init__(
         self,
@@ -149,12 +148,8 @@ class FailedCheck(ConflictOfEdits):
     def path(self) -> str:
         return self.breach.path
 
-    @property
-    def kind(self) -> ConflictKind:
-        return "invalid"
-
     def pointer(self, source: Source) -> str | None:
         """A side's removal is shown by the pointer that the value had in base."""
-        part = self._shown.get(source, self._shown[None])
+        part = self._shown[source]
         was_there = part.versions[None] is not ABSENT
         return super().pointer(source) or (part.place.pointer(None) if was_there else None)

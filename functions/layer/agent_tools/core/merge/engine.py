@@ -28,6 +28,7 @@ from agent_tools.core.merge.tree import (
     Stretch,
     Taken,
     changed_sides,
+    shared_type,
     take_first,
     touched_sides,
 )
@@ -85,7 +86,7 @@ class Engine:
             return False  # two new elements share nothing but their id
         if not (place.siblings and place.rules.has("moves")):
             return True
-        if base is ABSENT and set(map(type, sides.values())) == {list}:
+        if base is ABSENT and shared_type(sides) is list:
             # A new list may be a renamed one, and the sides may have renamed different lists.
             return not self._once(_differ_in_removals, place.siblings)
         return not any(is_another_record(base, s) or _wraps(s, base) for s in sides.values())
@@ -182,9 +183,11 @@ class Engine:
 
     def _equal_values(self, base: MaybeJson, sides: Sides, place: Place) -> Node:
         """Merges the member order and number spelling of values that are all equal."""
-        matched = match_members(base, sides) if len(sides) > 1 else None
+        if len(sides) < 2:
+            return take_first(base, sides)
+        matched = match_members(base, sides)
         # Past the allowance of work, an array stays as the first side wrote it.
-        if isinstance(base, list) and len(sides) > 1 and self.effort.affords(costs.EQUAL_ARRAYS):
+        if isinstance(base, list) and self.effort.affords(costs.EQUAL_ARRAYS):
             arrays = {name: dict(enumerate(children(side))) for name, side in sides.items()}
             matched = Matched(dict(enumerate(base)), arrays, range(len(base)), is_array=True)
         if matched is None:
@@ -285,11 +288,7 @@ def _in_neutral_order(keys: list[Key], matched: Matched) -> Iterable[Key]:
             return key.indices[None].start, len(key.indices[None]), ""
         if key in indices:
             return indices[key], 1, ""
-        return len(indices), 1, _name(key, matched)
+        # A new member goes by its name, and a new element by its identity on every side.
+        return len(indices), 1, repr(key) if matched.is_array else str(key)
 
     return sorted(keys, key=rank)
-
-
-def _name(key: Key, matched: Matched) -> str:
-    """A new member's name, or a new element's identity in a form that does not vary by side."""
-    return repr(key) if matched.is_array else str(key)

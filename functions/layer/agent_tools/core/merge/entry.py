@@ -54,9 +54,13 @@ class Outcome:
     check.
     """
 
-    def __init__(
-        self, base: MaybeJson, sides: Sides, options: Options, root: Place, effort: Effort
-    ) -> None:
+    def __init__(self, base: MaybeJson, sides: Sides, options: Options, effort: Effort) -> None:
+        self.resolutions = Resolutions(options.resolutions)
+        """The resolutions that have matched no conflict yet."""
+        rules = options.start
+        if rules is None:
+            rules = rule_paths.start(options.rules) if options.rules else rule_paths.NO_RULES
+        root = Place(rules)
         engine = Engine(effort, options.whole_sequences)
         merged = engine.merge(base, sides, root)
         self.base = base
@@ -65,7 +69,7 @@ class Outcome:
         self.effort = effort
         """What is left of the allowance of work, for advice and layout."""
         self.draft = Draft(Part(merged, {None: base, **sides}, root, effort))  # type: ignore[dict-item]
-        self.checker = Checker(self.draft.root.versions, root.rules, options.validate, effort)
+        self.checker = Checker(self.draft.root.versions, rules, options.validate, effort)
         self.disputed_orders = engine.disputed_orders
         """Where the sides reordered the same members differently."""
         self.conflicts = engine.conflicts
@@ -74,8 +78,6 @@ class Outcome:
         """The paths of the conflicts that were settled."""
         self.preferred: list[Conflict] = []
         """The conflicts that `prefer` settled."""
-        self.resolutions = Resolutions(())
-        """The resolutions that matched no conflict."""
         self.followed: list[Move] = []
         """The moves that an edit followed."""
         self._checked_moves: list[Move] = []
@@ -129,8 +131,7 @@ def merge(base: MaybeJson, sides: Sides, options: Options, budget: Budget) -> Ou
 
     The length of each conflict's path is paid from `budget`, since paths can be very long.
     """
-    resolutions = Resolutions(options.resolutions)
-    outcome = Outcome(base, sides, options, _root(options), budget.effort)
+    outcome = Outcome(base, sides, options, budget.effort)
     for conflict in outcome.conflicts:
         budget.spend(len(conflict.path))
     if not options.checks_only_warn:
@@ -139,7 +140,7 @@ def merge(base: MaybeJson, sides: Sides, options: Options, budget: Budget) -> Ou
 
     left_open = []
     for conflict in outcome.conflicts:
-        if resolutions.settle(conflict, outcome.draft) or _settle_by_default(conflict, outcome):
+        if _settle(conflict, outcome):
             outcome.resolved.append(conflict.path)
         else:
             left_open.append(conflict)
@@ -149,10 +150,8 @@ def merge(base: MaybeJson, sides: Sides, options: Options, budget: Budget) -> Ou
             outcome.draft.keep(conflict.edits)
         left_open = []
     outcome.conflicts = left_open
-    if options.finds_more_conflicts:
-        outcome.resolutions = resolutions
-    else:
-        resolutions.check_all_used()
+    if not options.finds_more_conflicts:
+        outcome.resolutions.check_all_used()
     if not left_open and (outcome.resolved or options.checks_only_warn):
         outcome.breaches = outcome.check(outcome.tree)
     return outcome
@@ -160,16 +159,13 @@ def merge(base: MaybeJson, sides: Sides, options: Options, budget: Budget) -> Ou
 
 def audit(result: MaybeJson, base: MaybeJson, sides: Sides, options: Options) -> list[Breach]:
     """The checks that a result fails, whoever made it: git's merge by lines, for example."""
-    return Outcome(base, sides, options, _root(options), Effort()).check(Computed(result))
+    return Outcome(base, sides, options, Effort()).check(Computed(result))
 
 
-def _root(options: Options) -> Place:
-    start = rule_paths.start(options.rules) if options.rules else rule_paths.NO_RULES
-    return Place(options.start or start)
-
-
-def _settle_by_default(conflict: Conflict, outcome: Outcome) -> bool:
-    """Settles a conflict by a rule such as `max`, or else by `prefer`. Returns whether it did."""
+def _settle(conflict: Conflict, outcome: Outcome) -> bool:
+    """Settles a conflict by a resolution, a rule such as `max`, or `prefer`, if any of them can."""
+    if outcome.resolutions.settle(conflict, outcome.draft):
+        return True
     side = side_chosen_by_rule(conflict)
     if side is None and not conflict.is_obstacle and (side := outcome.options.prefer):
         outcome.preferred.append(conflict)

@@ -22,7 +22,6 @@ class Notice(NamedTuple):
         "edits_dropped",
         "check_failed",
         "move_followed",
-        "duplicate_key",
         "comment_conflict",
         "unused_rule",
     ]

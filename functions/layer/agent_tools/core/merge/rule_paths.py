@@ -15,9 +15,9 @@ from agent_tools.core import costs, pointers
 from agent_tools.core.errors import ToolError, invalid_argument
 from agent_tools.core.limits import Effort, OutOfEffortError
 from agent_tools.core.merge.rule import Kind, Rule
-from agent_tools.core.merge.rules import MERGING, suited_types
+from agent_tools.core.merge.rules import MERGING, suited_type
 from agent_tools.core.merge.rules.keyed import children_by_token, differ_in_keys
-from agent_tools.core.merge.tree import Sides
+from agent_tools.core.merge.tree import Sides, shared_type
 from agent_tools.core.values import ABSENT, MaybeJson
 
 # Wildcards can make every place of a document a state of its own. This bounds their memory.
@@ -28,8 +28,6 @@ _TANGLED = "Their paths take too much work to match. Send fewer, or with fewer w
 
 class State:
     """The rules that match at one place, and those that may still match further in."""
-
-    __slots__ = ("_globs", "_next", "_reached", "counts", "matching")
 
     def __init__(self, globs: "_Globs", positions: frozenset[int]) -> None:
         self._globs = globs
@@ -61,10 +59,10 @@ class State:
         """The first rule that matches here and suits what the sides hold."""
         if not self.matching:
             return None
-        held, *others = set(map(type, sides.values())) or [object]
+        held = shared_type(sides)
         for rule in self.matching:
             row = MERGING.get(rule.kind)
-            suits = row and issubclass(object if others else held, row.suits)
+            suits = row and issubclass(held, row.suits)
             if suits and (not rule.is_conditional or differ_in_keys(rule, sides)):
                 return rule
         return None
@@ -132,7 +130,7 @@ def find_unused(
     with suppress(OutOfEffortError, ToolError):
         for rule in rules:
             if not rule.serves_many and "**" not in (tokens := pointers.split(rule.path)):
-                root, suited = root or start(rules), suited_types(rule.kind)
+                root, suited = root or start(rules), suited_type(rule.kind)
                 found = (
                     value for each in inputs for value in _values_at(tokens, each, root, effort)
                 )

@@ -83,11 +83,9 @@ def settle(conflict: Conflict, source: Source) -> None:
 def side_chosen_by_rule(conflict: Conflict) -> str | None:
     """The side that a rule such as `max` picks, if any does."""
     rules = [rule for rule in conflict.place.rules.matching if rule.kind in CHOOSING]
-    if not rules or conflict.is_obstacle:
+    if not rules or conflict.is_obstacle or any(map(holds_unknown, conflict.versions)):
         return None
-    if any(map(holds_unknown, (conflict.base, *conflict.sides.values()))):
-        return None
-    choices = (CHOOSING[rule.kind].choose(conflict.base, conflict.sides) for rule in rules)
+    choices = (CHOOSING[rule.kind](conflict.base, conflict.sides) for rule in rules)
     return next((side for side in choices if side is not None), None)
 
 
@@ -102,7 +100,8 @@ def _follow(resolution: Resolution, conflict: Conflict, draft: Draft) -> None:
     if take == "delete" and conflict.path == "":
         raise _RefusedError("The root cannot be deleted. Take a side or give a value.")
     if resolution.side is not None or take == "base":
-        return settle(conflict, resolution.side)
+        settle(conflict, resolution.side)
+        return
     if take is None and isinstance(conflict, DisputedMove):
         raise _RefusedError(
             "The sides disagree on its place, which no value settles. Take a side or both."
@@ -112,7 +111,7 @@ def _follow(resolution: Resolution, conflict: Conflict, draft: Draft) -> None:
     if take == "delete" and isinstance(conflict, DisputedMove):
         for edit in conflict.edits:
             edit.settlement = []
-        return None
+        return
     draft.keep(conflict.edits)
     if take == "both" and conflict.stretch:
         runs = [conflict.taking(side) for side in conflict.sides]
@@ -123,7 +122,6 @@ def _follow(resolution: Resolution, conflict: Conflict, draft: Draft) -> None:
         if conflict.target is None:
             raise _RefusedError("That path lies inside another conflict. Take a side or both.")
         draft.replaced[conflict.target] = Computed(resolution.value, resolution.given)
-    return None
 
 
 def _given(resolution: Resolution, conflict: Conflict) -> Run:
@@ -138,8 +136,7 @@ def _given(resolution: Resolution, conflict: Conflict) -> Run:
             raise _RefusedError(f"Got {describe(value)}. Send {wanted}.")
         return [(conflict.stretch, Computed(element)) for element in value]
     if (rule := place.matched_by) and rule.kind == "keyed" and conflict.kind != "invalid":
-        versions = (conflict.base, *conflict.sides.values())
-        name = identify(rule, next(version for version in versions if version is not ABSENT))
+        name = identify(rule, next(each for each in conflict.versions if each is not ABSENT))
         if not equal(identify(rule, value), name):
             wanted = f"an object whose {name_key(rule)} is {describe_identity(name)}"
             raise _RefusedError(f"A keyed element keeps its key. Send {wanted}.")

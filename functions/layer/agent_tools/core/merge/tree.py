@@ -135,8 +135,6 @@ class Built(NamedTuple):
 class Undecided:
     """A child on which the sides conflict."""
 
-    __slots__ = ("base", "key", "settlement", "sides")
-
     def __init__(self, key: Key, base: MaybeJson, sides: Sides) -> None:
         self.key = key
         self.base = base
@@ -147,6 +145,10 @@ class Undecided:
     @property
     def stretch(self) -> Stretch | None:
         return self.key if isinstance(self.key, Stretch) else None
+
+    @property
+    def versions(self) -> list[MaybeJson]:
+        return [self.base, *self.sides.values()]
 
     def version(self, source: Source) -> MaybeJson:
         return self.base if source is None else self.sides.get(source, self.base)
@@ -167,6 +169,12 @@ class Undecided:
 
 
 Node: TypeAlias = Taken | Built | Computed | Undecided
+
+
+def shared_type(sides: Sides) -> type:
+    """The type of what every side holds, or `object` if they differ."""
+    types = set(map(type, sides.values()))
+    return types.pop() if len(types) == 1 else object
 
 
 def changed_sides(base: MaybeJson, sides: Sides) -> Sides:

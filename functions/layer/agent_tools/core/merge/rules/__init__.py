@@ -2,7 +2,8 @@
 
 1. Name it in `rule.Kind`. Every tool, command and file of rules then accepts it.
 2. Give it a row and a function. Neither the engine nor a renderer needs to know of it.
-   - One that picks a side of a conflict, as max does, goes in `choosing.CHOOSING`.
+   - One that picks a side of a conflict, as max does, goes in `choosing.CHOOSING`. The
+     types that it is for go in `_SUITS`.
    - One that merges, as counter does, goes in `MERGING`. Its function returns a `Computed` value,
      or a container's children `Matched`, which the engine then merges one by one. To leave a
      conflict, it raises `CollisionError` or `CannotApplyError`.
@@ -18,7 +19,6 @@ from agent_tools.core.limits import Effort
 from agent_tools.core.merge.matching import match_ordered, match_sequence
 from agent_tools.core.merge.order import keep_sorted, match_members
 from agent_tools.core.merge.rule import CollisionError, Kind, Rule
-from agent_tools.core.merge.rules.choosing import CHOOSING
 from agent_tools.core.merge.rules.counting import add_changes, match_log
 from agent_tools.core.merge.rules.keyed import match_keyed
 from agent_tools.core.merge.rules.text import merge_text
@@ -70,11 +70,22 @@ MERGING: Final[dict[Kind, Merging]] = {
     "atomic": Merging(object, None, all_sides),
 }
 
-_MARKING: Final[dict[Kind, type]] = {"sorted": dict, "moves": object, "unchecked": object}
-"""The rules that only mark a place, and what they suit. A later rule there still applies."""
+_SUITS: Final[dict[Kind, type | UnionType]] = {
+    "max": Number | str,
+    "min": Number | str,
+    "version": str,
+    "delete": object,
+    "left": object,
+    "right": object,
+    "sorted": dict,
+    "moves": object,
+    "unchecked": object,
+}
+"""What the rules that do not merge are for, which only serves the warning about an unused rule.
+
+The last three only mark a place, so a later rule there still applies.
+"""
 
 
-def suited_types(kind: Kind) -> tuple[type | UnionType, ...]:
-    if kind in CHOOSING:
-        return CHOOSING[kind].suits
-    return (MERGING[kind].suits if kind in MERGING else _MARKING[kind],)
+def suited_type(kind: Kind) -> type | UnionType:
+    return MERGING[kind].suits if kind in MERGING else _SUITS[kind]

@@ -125,21 +125,15 @@ def _deleting(base: MaybeJson, sides: Sides) -> str | None:
     return next((name for name, side in sides.items() if side is ABSENT), None)
 
 
-class Choosing(NamedTuple):
-    suits: tuple[type, ...]
-    """The types that it is for. They only serve the warning about a rule that fits nothing."""
-    choose: Callable[[MaybeJson, Sides], str | None]
-    """From base and the sides, the name of the side that wins. None leaves the conflict.
-
-    It is asked at every conflict on its path, so a side may hold any type, or be `ABSENT`.
-    """
-
-
-CHOOSING: Final[dict[Kind, Choosing]] = {
-    "max": Choosing((Number, str), partial(_extreme, max)),
-    "min": Choosing((Number, str), partial(_extreme, min)),
-    "version": Choosing((str,), _highest_version),
-    "delete": Choosing((object,), _deleting),
-    "left": Choosing((object,), lambda base, sides: next(iter(sides))),
-    "right": Choosing((object,), lambda base, sides: list(sides)[-1]),
+CHOOSING: Final[dict[Kind, Callable[[MaybeJson, Sides], str | None]]] = {
+    "max": partial(_extreme, max),
+    "min": partial(_extreme, min),
+    "version": _highest_version,
+    "delete": _deleting,
+    "left": lambda base, sides: next(iter(sides)),
+    "right": lambda base, sides: list(sides)[-1],
 }
+"""From base and the sides, each rule gives the name of the side that wins, or None if none does.
+
+A rule is asked at every conflict on its path, so a side may hold any type, or be `ABSENT`.
+"""

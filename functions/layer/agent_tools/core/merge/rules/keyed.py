@@ -21,8 +21,8 @@ def match_keyed(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Ma
     if rule.keys:  # a caller can make these as long and as many as the array
         elements = len(base) + sum(map(len, arrays.values()))
         effort.spend(elements * sum(map(len, rule.keys)))
-    original = _by_identity(rule, base, None)
-    versions = {name: _by_identity(rule, array, name) for name, array in arrays.items()}
+    original = by_identity(rule, base)
+    versions = {name: by_identity(rule, array, name) for name, array in arrays.items()}
     keys, disputed = merge_order(original, versions.values())
     if disputed and rule.kind == "keyed" and not rule.unordered:
         raise CannotApplyError(
@@ -31,7 +31,8 @@ def match_keyed(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Ma
     return Matched(original, versions, keys, True, disputed, partial(token_of, rule))
 
 
-def _by_identity(rule: Rule, array: list[Json], source: Source) -> dict[Key, Json]:
+def by_identity(rule: Rule, array: list[Json], source: Source = None) -> dict[Key, Json]:
+    """The elements under their identities. If one lacks or repeats it, the error names `source`."""
     elements: dict[Key, Json] = {}
     is_set = rule.kind == "set"
     for index, element in enumerate(array):
