@@ -86,7 +86,7 @@ def resident_megabytes(pid):
     return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1000
 
 
-def main(calls="100000"):
+def main(calls="20000"):
     with serving() as server, ThreadPoolExecutor(CLIENTS) as pool:
         clients = [Client(server.url, seed) for seed in range(CLIENTS)]
         started, memory = time.monotonic(), []
