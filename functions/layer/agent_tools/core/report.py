@@ -43,9 +43,8 @@ def merge_documents(
     values = {name: _value_of(side) for name, side in sides.items()}
     texts = [each if isinstance(each, Parsed) else None for each in (base, *sides.values())]
     outcome = merge(_value_of(base), values, options, budget)
-    notices = list(find_notices(outcome))
     inputs = [outcome.base, *values.values()]
-    notices += unused_rule_notices(options.rules, inputs, budget.effort, options.start)
+    notices = [*find_notices(outcome), *unused_rule_notices(outcome, inputs)]
     if wanted == "value" or (wanted == "text if clean" and outcome.conflicts):
         return Report(outcome, notices)
 

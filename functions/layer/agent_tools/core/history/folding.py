@@ -8,7 +8,6 @@ from agent_tools.core.history import AncestorMerger
 from agent_tools.core.history.planning import Moment, Plan, Recipe, by_id
 from agent_tools.core.history.reopening import reopen, unknown_like
 from agent_tools.core.limits import Budget
-from agent_tools.core.merge.blame import Blame
 from agent_tools.core.merge.conflicts import Conflict
 from agent_tools.core.merge.draft import Edit, Part
 from agent_tools.core.merge.entry import Options, Outcome, merge
@@ -136,9 +135,7 @@ class _Folder:
         They cannot wait for the last merge, whose copies do not show which head made which edit.
         In a step, the first side stands for all the heads that the earlier steps merged.
         """
-        still_open = [conflict for conflict in step.conflicts if conflict.settlement is None]
-        blame = Blame(step.draft, step.checker, self._effort)
-        found = blame.conflicts(still_open, lambda: step.moves)
+        found = step.failed_checks([each for each in step.conflicts if each.settlement is None])
         merged = {name for each in earlier for name in each.sides}
         # A value that mended a count in one step may meet another head's count in the next.
         mended = {path for each in earlier for path in each.resolved}

@@ -13,9 +13,9 @@ from agent_tools.core.merge.conflicts import Conflict, ConflictOfEdits, FailedCh
 from agent_tools.core.merge.engine import Engine
 from agent_tools.core.merge.entry import Outcome
 from agent_tools.core.merge.places import Place
-from agent_tools.core.merge.rule import Kind, Rule, as_arrays
+from agent_tools.core.merge.rule import Kind, Rule, as_array
 from agent_tools.core.merge.rules.choosing import CHOOSING
-from agent_tools.core.merge.tree import Matched, Node, Sides, shared_type, value_of
+from agent_tools.core.merge.tree import Matched, Node, Sides, Suited, shared_type, value_of
 from agent_tools.core.phrases import quote
 from agent_tools.core.values import (
     ABSENT,
@@ -184,8 +184,8 @@ class Adviser:
         return _Trial(tree, engine.conflicts)
 
     def _as_keyed(self, sequence: Rule, expected: _Trial, conflict: Conflict) -> Rule | None:
-        base, sides = as_arrays(conflict.base, conflict.sides)
-        if (ids := evident_ids([base, *sides.values()])) is None:
+        sides: Suited = conflict.sides
+        if (ids := evident_ids([as_array(conflict.base), *sides.values()])) is None:
             return None
         keyed = Rule(sequence.path, "keyed", ids.member)
         trial = self._try(keyed, conflict)
@@ -251,7 +251,7 @@ def _count_holders(siblings: Matched) -> Counter[str]:
     """For each name, how many of the siblings have such a member in some input."""
     held = {
         (key, name)
-        for version in (siblings.base, *siblings.sides.values())
+        for version in siblings.versions
         for key, sibling in version.items()
         if isinstance(sibling, dict)
         for name in sibling

@@ -138,12 +138,10 @@ class Engine:
             shortcuts -= 1
         contested = []
         for key in matched.keys:
-            if sides := edits.get(key):
-                if len(sides) > 1:
-                    contested.append(key)
-                else:
-                    built.decided[key] = Taken(*sides.popitem())
-            elif isinstance(key, Stretch):
+            sides = edits.get(key)
+            if sides and len(sides) == 1:
+                built.decided[key] = Taken(*sides.popitem())
+            elif sides or isinstance(key, Stretch):
                 contested.append(key)
 
         for key in _in_neutral_order(contested, matched):

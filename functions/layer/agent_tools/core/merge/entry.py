@@ -120,6 +120,10 @@ class Outcome:
         """The result, with base at each open conflict."""
         return value_of(self.tree)
 
+    def failed_checks(self, others: Sequence[Conflict]) -> list[Conflict]:
+        """The checks that fail, as conflicts. `others` are the conflicts that are open already."""
+        return Blame(self.draft, self.checker, self.effort).conflicts(others, lambda: self.moves)
+
     def check(self, result: Node) -> list[Breach]:
         """The checks that a finished result fails."""
         once = miscounted(self._checked_moves, result, [*self.sides.values()])
@@ -135,8 +139,7 @@ def merge(base: MaybeJson, sides: Sides, options: Options, budget: Budget) -> Ou
     for conflict in outcome.conflicts:
         budget.spend(len(conflict.path))
     if not options.checks_only_warn:
-        blame = Blame(outcome.draft, outcome.checker, budget.effort)
-        outcome.conflicts += blame.conflicts(outcome.conflicts, lambda: outcome.moves)
+        outcome.conflicts += outcome.failed_checks(outcome.conflicts)
 
     left_open = []
     for conflict in outcome.conflicts:

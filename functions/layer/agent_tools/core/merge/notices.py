@@ -3,12 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from agent_tools.core.limits import Effort
 from agent_tools.core.merge.advice import Adviser
 from agent_tools.core.merge.entry import Outcome
 from agent_tools.core.merge.moves import Move
-from agent_tools.core.merge.rule import Rule
-from agent_tools.core.merge.rule_paths import State, find_unused
+from agent_tools.core.merge.rule_paths import find_unused
 from agent_tools.core.phrases import count, quote
 from agent_tools.core.pointers import name_place
 from agent_tools.core.values import MaybeJson
@@ -51,10 +49,8 @@ def find_notices(outcome: Outcome) -> Iterator[Notice]:
             break
 
 
-def unused_rule_notices(
-    rules: Sequence[Rule], inputs: Sequence[MaybeJson], effort: Effort, start: State | None = None
-) -> Iterator[Notice]:
-    if unused := find_unused(rules, inputs, effort, start):
+def unused_rule_notices(outcome: Outcome, inputs: Sequence[MaybeJson]) -> Iterator[Notice]:
+    if unused := find_unused(outcome.options.rules, inputs, outcome.effort, outcome.options.start):
         listed = _some(unused, lambda rule: f"{rule.kind} at {quote(rule.path)}", "rule")
         advice = "Check the path, and the type of the value there"
         if any("=" in rule.path for rule in unused[:_MOST_NAMED]):

@@ -9,9 +9,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from itertools import groupby
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias
 
-from agent_tools.core.merge.tree import Children, Key, Matched, Sides
+from agent_tools.core.merge.tree import Key, Matched, Suited
 from agent_tools.core.values import MaybeJson, Number
 
 Keys: TypeAlias = list[Key]
@@ -23,13 +23,12 @@ _COLLATIONS: dict[type, list[Callable[[Any], Any]]] = {
 }
 
 
-def match_members(base: MaybeJson, sides: Sides) -> Matched | None:
+def match_members(base: MaybeJson, sides: Suited) -> Matched | None:
     """Members match by name. None unless all the versions are objects."""
     if not isinstance(base, dict) or set(map(type, sides.values())) - {dict}:
         return None
-    objects = cast("Mapping[str, Children]", sides)
-    keys, disputed = merge_order(base, objects.values())
-    return Matched(base, objects, keys, False, disputed)
+    keys, disputed = merge_order(base, sides.values())
+    return Matched(base, sides, keys, False, disputed)
 
 
 def merge_order(base: Iterable[Key], sides: Collection[Iterable[Key]]) -> tuple[Keys, bool]:
@@ -68,7 +67,7 @@ def keep_sorted(members: Matched) -> None:
     """Sorts the result's members, if those of every input are sorted."""
     if members.keys == list(members.base):
         return
-    if collation := sorted_by([list(keys) for keys in (members.base, *members.sides.values())]):
+    if collation := sorted_by([list(keys) for keys in members.versions]):
         members.keys = sorted(members.keys, key=collation)
 
 

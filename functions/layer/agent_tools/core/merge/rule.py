@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, TypeAlias
 
-from agent_tools.core.merge.tree import Sides, Source
+from agent_tools.core.merge.tree import Source
 from agent_tools.core.phrases import describe, quote
 from agent_tools.core.values import ABSENT, Json, MaybeJson
 
@@ -45,16 +45,13 @@ class CannotApplyError(Exception):
     """The values are not what the rule needs, for the reason given."""
 
 
-def as_arrays(base: MaybeJson, sides: Sides) -> tuple[list[Json], dict[str, list[Json]]]:
-    """Base and the sides as arrays, with an absent base as an empty one.
-
-    The sides are known to be arrays, since a rule for arrays would not have been chosen otherwise.
-    """
+def as_array(base: MaybeJson) -> list[Json]:
+    """Base as a rule for arrays needs it. An absent base is an empty array."""
     if base is ABSENT:
-        base = []
+        return []
     if not isinstance(base, list):
         raise CannotApplyError(f"base is {describe(base)}, not an array")
-    return base, {name: side for name, side in sides.items() if isinstance(side, list)}
+    return base
 
 
 def name_of(source: Source) -> str:

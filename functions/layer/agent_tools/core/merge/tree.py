@@ -17,6 +17,9 @@ Source: TypeAlias = str | None
 Sides: TypeAlias = Mapping[str, MaybeJson]
 """Each side's version of one value, by the side's name. The first acts as left."""
 
+Suited: TypeAlias = Mapping[str, Any]
+"""Sides that are known to hold the one type which a rule suits."""
+
 Key: TypeAlias = Any
 """What a child is called in every input: a member's name, or whatever a rule matched it by."""
 
@@ -87,11 +90,15 @@ class Matched:
         """For a child that was followed into or out of it, where each input has that child."""
         self._indices: dict[Source, dict[Key, int]] | None = None
 
+    @property
+    def versions(self) -> list[Children]:
+        return [self.base, *self.sides.values()]
+
     def token(self, key: Key) -> str:
         """What stands for a child in a path: its key, unless a rule names it by its value."""
         if self._name_of is None:
             return str(key)
-        holder = next(version for version in (self.base, *self.sides.values()) if key in version)
+        holder = next(version for version in self.versions if key in version)
         return self._name_of(holder[key])
 
     def version(self, source: Source) -> Children:

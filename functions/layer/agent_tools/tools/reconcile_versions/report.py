@@ -73,7 +73,7 @@ def report_merge(
     outcome = merge.outcome
     notices = [notice for each in (*merge.steps, outcome) for notice in find_notices(each)]
     documents = [version.document for version in versions]
-    notices += unused_rule_notices(outcome.options.rules, documents, outcome.effort)
+    notices += unused_rule_notices(outcome, documents)
     value = value_of(outcome.tree, _standing_if_known)
     has_preview = arguments.include_preview and value is not ABSENT
     written = None

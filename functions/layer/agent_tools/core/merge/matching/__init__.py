@@ -55,9 +55,9 @@ from agent_tools.core.merge.rule import (
     CollisionError,
     OrderCollisionError,
     Rule,
-    as_arrays,
+    as_array,
 )
-from agent_tools.core.merge.tree import Matched, Sides, Stretch
+from agent_tools.core.merge.tree import Matched, Stretch, Suited
 from agent_tools.core.values import ABSENT, MaybeJson
 
 _Arrays: TypeAlias = Sequence[list[Any]]
@@ -69,11 +69,10 @@ _FEWEST_IN_A_SET = 5
 _FEWEST_IN_A_GROWING_SET = 3
 
 
-def match_sequence(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Matched:
+def match_sequence(rule: Rule, base: MaybeJson, sides: Suited, effort: Effort) -> Matched:
     if base is not ABSENT and not isinstance(base, list):
         raise CollisionError
-    base, side_arrays = as_arrays(base, sides)
-    arrays = [base, *side_arrays.values()]
+    arrays = [as_array(base), *sides.values()]
     old, *news = versions = read_versions(arrays, effort)
     ids = evident_ids(arrays)
     style = _style_without_ids(rule, arrays, versions) if ids is None else Style.IDS
@@ -91,25 +90,23 @@ def match_sequence(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) ->
         for new in news:
             pair_edited(old, new, news, kept, anywhere=style in (Style.IDS, Style.RECORDS))
 
-    keys = Diff3(old, dict(zip(sides, news, strict=True)), style, rule).merge(effort)
+    keys = Diff3(versions, sides, style, rule).merge(effort)
     if style in BY_NAME or rule.unordered or rule.kind == "ordered":
         keys = _in_order_of_names(keys, versions, style, rule)
     before, *after = (dict(zip(each.keys, each.elements, strict=True)) for each in versions)
     return Matched(before, dict(zip(sides, after, strict=True)), keys, is_array=True)
 
 
-def match_ordered(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Matched:
+def match_ordered(rule: Rule, base: MaybeJson, sides: Suited, effort: Effort) -> Matched:
     """An object's members match by name, if their names merge as an ordered array would."""
     if (members := match_members(base, sides)) is None:
         if any(isinstance(side, dict) for side in sides.values()):
             raise CollisionError
         return match_sequence(rule, base, sides, effort)
-    old, *news = read_versions(
-        [list(each) for each in (members.base, *members.sides.values())], effort
-    )
+    old, *news = versions = read_versions([list(each) for each in members.versions], effort)
     for new in news:
         align(old, new, effort)
-    keys = Diff3(old, dict(zip(sides, news, strict=True)), Style.RECORDS, rule).merge(effort)
+    keys = Diff3(versions, sides, Style.RECORDS, rule).merge(effort)
     if members.disputed or any(isinstance(key, Stretch) for key in keys):
         raise OrderCollisionError("the order of its members matters, and the sides' edits collide")
     return members

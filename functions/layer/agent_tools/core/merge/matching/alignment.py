@@ -221,14 +221,11 @@ def strings_of(element: Json) -> frozenset[Hashable]:
     return frozenset(item for item in children(element) if isinstance(item, str))
 
 
-def _is_an_id(name: str) -> bool:
-    """Whether a member identifies something whatever its type, as `id` and `userId` do."""
-    return name in FIXED_IDS or name.endswith(("Id", "ID", "_id"))
-
-
 def _named_strings(record: dict[str, Json], path: tuple[str, ...]) -> Iterable[Hashable]:
     for name, value in record.items():
+        # A member such as `id` or `userId` identifies something whatever its type.
+        is_an_id = name in FIXED_IDS or name.endswith(("Id", "ID", "_id"))
         if isinstance(value, dict):
             yield from _named_strings(value, (*path[:1], name))
-        elif _is_an_id(name) or (isinstance(value, str) and (len(path) < 2 or name in USUAL_IDS)):
+        elif is_an_id or (isinstance(value, str) and (len(path) < 2 or name in USUAL_IDS)):
             yield path, name, identity(value)

@@ -67,22 +67,23 @@ class _Region:
 
 class Diff3:
     def __init__(
-        self, base: Version, sides: Mapping[str, Version], style: Style, rule: Rule
+        self, versions: list[Version], sides: Iterable[str], style: Style, rule: Rule
     ) -> None:
-        self._base = base
-        self._sides = sides
-        self._versions: dict[Source, Version] = {None: base}
-        self._versions.update(sides.items())
+        """`versions` has base's array, and then the array of each of the named `sides`."""
+        self._base, *edited = versions
+        self._sides = dict(zip(sides, edited, strict=True))
+        self._versions: dict[Source, Version] = {None: self._base}
+        self._versions.update(self._sides.items())
         self._style = style
         self._rule = rule
         self._keeps_all = rule.unordered or (style in BY_NAME and rule.kind != "ordered")
         """Whether different insertions in one place all stay."""
         self._moved: dict[str, set[int]] = {}
         """The keys that each side took to another place."""
-        self._guesses = set().union(*(side.guesses for side in sides.values()))
+        self._guesses = set().union(*(side.guesses for side in edited))
         self._twins = _in_several(
             {content for content, key in zip(side.contents, side.keys, strict=True) if key is None}
-            for side in sides.values()
+            for side in edited
         )
         """The contents that several sides added."""
 

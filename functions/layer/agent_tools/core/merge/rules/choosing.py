@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from functools import partial
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from agent_tools.core.merge.rule import Kind
-from agent_tools.core.merge.tree import Sides
+from agent_tools.core.merge.tree import Sides, Suited, shared_type
 from agent_tools.core.values import ABSENT, MaybeJson, Number
 
 if TYPE_CHECKING:
@@ -46,20 +47,15 @@ def _read_time(text: str) -> _Time | None:
     return _Time((bool(day), bool(offset)), minute, Decimal(match["second"]))
 
 
-def _extreme(pick: Callable[..., str], base: MaybeJson, sides: Sides) -> str | None:
-    texts = {name: side for name, side in sides.items() if isinstance(side, str)}
-    if len(texts) == len(sides):
-        return _extreme_text(pick, texts)
-    try:
-        numbers = {
-            n: Decimal(side.decode()) for n, side in sides.items() if isinstance(side, Number)
-        }
-    except InvalidOperation:  # an exponent of over 18 digits
-        return None
-    return pick(numbers, key=numbers.get) if len(numbers) == len(sides) else None
+def _extreme(pick: Callable[..., str], base: MaybeJson, sides: Suited) -> str | None:
+    held = shared_type(sides)
+    if held is Number:
+        with suppress(InvalidOperation):  # an exponent of over 18 digits
+            return pick(sides, key=lambda name: Decimal(sides[name].decode()))
+    return _extreme_text(pick, sides) if held is str else None
 
 
-def _extreme_text(pick: Callable[..., str], texts: dict[str, str]) -> str | None:
+def _extreme_text(pick: Callable[..., str], texts: Suited) -> str | None:
     times = {name: time for name, text in texts.items() if (time := _read_time(text))}
     if len({time.form for time in times.values()}) > 1:
         return None

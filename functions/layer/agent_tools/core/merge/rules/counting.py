@@ -8,8 +8,8 @@ from decimal import Context, Decimal, DecimalException, Inexact, InvalidOperatio
 from typing import NamedTuple
 
 from agent_tools.core.limits import Effort
-from agent_tools.core.merge.rule import CannotApplyError, Rule, as_arrays, name_of
-from agent_tools.core.merge.tree import Computed, Key, Matched, Sides
+from agent_tools.core.merge.rule import CannotApplyError, Rule, as_array, name_of
+from agent_tools.core.merge.tree import Computed, Key, Matched, Suited
 from agent_tools.core.phrases import describe
 from agent_tools.core.values import ABSENT, Json, MaybeJson, Number, identity
 
@@ -39,7 +39,7 @@ def recording_sums() -> Iterator[list[Sum]]:
         _recorded.reset(token)
 
 
-def add_changes(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Computed:
+def add_changes(rule: Rule, base: MaybeJson, sides: Suited, effort: Effort) -> Computed:
     """The rule counter: base plus each side's change, exactly."""
     total = _add(base, sides)
     if (sums := _recorded.get()) is not None:
@@ -48,7 +48,7 @@ def add_changes(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Co
     return Computed(total)
 
 
-def _add(base: MaybeJson, sides: Sides) -> Number:
+def _add(base: MaybeJson, sides: Suited) -> Number:
     if base is ABSENT:
         base = b"0"
     if not isinstance(base, Number):
@@ -59,7 +59,6 @@ def _add(base: MaybeJson, sides: Sides) -> Number:
     try:
         total = start = exact.create_decimal(base.decode())
         for side in sides.values():
-            assert isinstance(side, Number), "the rule suits only numbers"
             total = exact.add(total, exact.subtract(exact.create_decimal(side.decode()), start))
     except DecimalException:
         raise CannotApplyError(_TOO_LONG) from None
@@ -77,10 +76,10 @@ def _digits(number: Decimal) -> int:
     return before_point + after_point
 
 
-def match_log(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Matched:
+def match_log(rule: Rule, base: MaybeJson, sides: Suited, effort: Effort) -> Matched:
     """The rule append: every entry that a side added is an event of its own."""
-    base, arrays = as_arrays(base, sides)
-    versions = {name: _entries(base, array, name) for name, array in arrays.items()}
+    base = as_array(base)
+    versions = {name: _entries(base, array, name) for name, array in sides.items()}
     keys = dict.fromkeys(key for version in versions.values() for key in version)
     return Matched(dict(enumerate(base)), versions, list(keys), is_array=True)
 

@@ -7,8 +7,8 @@ from typing import Any
 from agent_tools.core import pointers
 from agent_tools.core.limits import Effort
 from agent_tools.core.merge.order import merge_order
-from agent_tools.core.merge.rule import CannotApplyError, Rule, as_arrays, name_of
-from agent_tools.core.merge.tree import Key, Matched, Sides, Source
+from agent_tools.core.merge.rule import CannotApplyError, Rule, as_array, name_of
+from agent_tools.core.merge.tree import Key, Matched, Sides, Source, Suited
 from agent_tools.core.phrases import clip, describe, quote, quote_some
 from agent_tools.core.text.writing import write_text
 from agent_tools.core.values import ABSENT, Json, MaybeJson, Unknown, identity
@@ -16,13 +16,13 @@ from agent_tools.core.values import ABSENT, Json, MaybeJson, Unknown, identity
 _NO_NAME = (dict, list, Unknown)
 
 
-def match_keyed(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Matched:
-    base, arrays = as_arrays(base, sides)
+def match_keyed(rule: Rule, base: MaybeJson, sides: Suited, effort: Effort) -> Matched:
+    base = as_array(base)
     if rule.keys:  # a caller can make these as long and as many as the array
-        elements = len(base) + sum(map(len, arrays.values()))
+        elements = len(base) + sum(map(len, sides.values()))
         effort.spend(elements * sum(map(len, rule.keys)))
     original = by_identity(rule, base)
-    versions = {name: by_identity(rule, array, name) for name, array in arrays.items()}
+    versions = {name: by_identity(rule, array, name) for name, array in sides.items()}
     keys, disputed = merge_order(original, versions.values())
     if disputed and rule.kind == "keyed" and not rule.unordered:
         raise CannotApplyError(

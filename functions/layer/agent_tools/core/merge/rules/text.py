@@ -7,31 +7,29 @@ from agent_tools.core.limits import Effort
 from agent_tools.core.merge.matching.alignment import Version, align
 from agent_tools.core.merge.matching.diff3 import Diff3, Style
 from agent_tools.core.merge.rule import CollisionError, Rule
-from agent_tools.core.merge.tree import Computed, Run, Sides, Stretch
+from agent_tools.core.merge.tree import Computed, Run, Stretch, Suited
 from agent_tools.core.values import MaybeJson
 
 _MOST_PLACES_NAMED = 5
 
 
-def merge_text(rule: Rule, base: MaybeJson, sides: Sides, effort: Effort) -> Computed:
+def merge_text(rule: Rule, base: MaybeJson, sides: Suited, effort: Effort) -> Computed:
     if not isinstance(base, str):
         raise CollisionError("base has no text, so the edits collide from line 1")
     return Computed(merge_lines(base, sides, effort))
 
 
-def merge_lines(base: str, sides: Sides, effort: Effort) -> str:
+def merge_lines(base: str, sides: Suited, effort: Effort) -> str:
     """Merges texts by lines, or raises CollisionError with the lines where their edits collide.
 
     Every line is first given a line end, so that the last one is like the others.
     """
-    texts = [[f"{line}\n" for line in str(text).split("\n")] for text in (base, *sides.values())]
+    texts = [[f"{line}\n" for line in text.split("\n")] for text in (base, *sides.values())]
     effort.spend(costs.TEXT + sum(map(len, texts)))
     old, *news = versions = [Version(lines, lines) for lines in texts]
     for new in news:
         align(old, new, effort)
-    keys = Diff3(old, dict(zip(sides, news, strict=True)), Style.LINES, Rule("", "text")).merge(
-        effort
-    )
+    keys = Diff3(versions, sides, Style.LINES, Rule("", "text")).merge(effort)
     if places := [_name_lines(key.indices[None]) for key in keys if isinstance(key, Stretch)]:
         more = " and elsewhere" if len(places) > _MOST_PLACES_NAMED else ""
         named = ", ".join(places[:_MOST_PLACES_NAMED])
