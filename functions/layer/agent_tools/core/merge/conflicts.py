@@ -20,6 +20,8 @@ ConflictKind: TypeAlias = Literal[
 class Conflict(Undecided):
     """The sides changed one value differently."""
 
+    __slots__ = ("check", "edits", "is_obstacle", "place", "reason", "rule")
+
     depends_on_others = False
     """Whether it is a conflict only for some ways of settling the other conflicts."""
 

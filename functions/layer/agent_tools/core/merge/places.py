@@ -12,6 +12,8 @@ class Place:
     It links to its parent, so that entering a child costs the same at any depth.
     """
 
+    __slots__ = ("is_inside_array", "key", "matched_by", "parent", "rules", "siblings", "token")
+
     def __init__(
         self,
         rules: State,

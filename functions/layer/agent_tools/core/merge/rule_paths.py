@@ -29,6 +29,8 @@ _TANGLED = "Their paths take too much work to match. Send fewer, or with fewer w
 class State:
     """The rules that match at one place, and those that may still match further in."""
 
+    __slots__ = ("_globs", "_next", "_reached", "counts", "matching")
+
     def __init__(self, globs: "_Globs", positions: frozenset[int]) -> None:
         self._globs = globs
         self._next: dict[str, State] = {}

@@ -142,6 +142,8 @@ class Built(NamedTuple):
 class Undecided:
     """A child on which the sides conflict."""
 
+    __slots__ = ("base", "key", "settlement", "sides")
+
     def __init__(self, key: Key, base: MaybeJson, sides: Sides) -> None:
         self.key = key
         self.base = base
