@@ -81,7 +81,9 @@ def test_no_result_is_broken_in_silence():
 
 def test_a_built_ancestor_that_is_broken_hides_no_failure():
     def ports(**added):
-        return [{"id": name, "port": port} for name, port in (dict(a=1, b=2, c=3) | added).items()]
+        return [
+            {"id": name, "port": port} for name, port in ({"a": 1, "b": 2, "c": 3} | added).items()
+        ]
 
     history = [
         ({}, ports()),
