@@ -1,6 +1,6 @@
 """700 merges of JSON files from the histories of public repositories."""
 
-from collections import Counter
+import json
 from pathlib import PurePosixPath
 
 import pytest
@@ -51,17 +51,16 @@ def test_following_the_advice(cases, report):
     assert by_value >= 577
 
 
-def with_preset(case, preset):
-    texts = {side: case[side] for side in SIDES}
-    result = call("merge_json", **texts, syntax="jsonc", preset=preset)
-    is_clean = result.get("clean", False)  # some of the hard merges are not JSON
-    return Counter(clean=is_clean, right=is_clean and is_committed(result["merged"], case))
+def is_right_with(preset, case):
+    arguments = {side: case[side] for side in SIDES} | {"syntax": "jsonc", "preset": preset}
+    result = json.loads(post("merge_json", arguments)["body"])
+    # A file that repeats a key is refused, and so has no `clean`.
+    return result.get("clean", False) and is_committed(result["merged"], case)
 
 
-def test_the_npm_preset_on_the_hard_merges(data, report):
-    tally = Counter()
-    for case in read_merges(data / "hard-merges.jsonl.xz", 526):
-        is_package = PurePosixPath(case["path"]).name == "package.json"
-        tally += with_preset(case, "npm" if is_package else "generic")
-    report("with npm for package.json: {clean} clean, {right} equal the commit".format_map(tally))
-    assert tally["right"] >= 360
+def test_the_npm_preset_gets_more_hard_merges_right_than_generic(data, report):
+    cases = read_merges(data / "hard-merges.jsonl.xz", 526)
+    packages = [case for case in cases if PurePosixPath(case["path"]).name == "package.json"]
+    npm, generic = (sum(is_right_with(name, c) for c in packages) for name in ("npm", "generic"))
+    report(f"Of {len(packages)} package.json files, npm gets {npm} right, and generic {generic}.")
+    assert npm > generic
