@@ -44,10 +44,7 @@ def dangling_names(root: Scope) -> Iterator[Breach]:
             root.effort.spend(costs.SUSPECT)
             for scope, name, member, depth in suspects.get((around, value), ()):
                 root.effort.spend(costs.SUSPECT)
-                inputs = zip(
-                    once(_values_under, around, member, depth), collection.tables[1:], strict=True
-                )
-                if all(table.keys() >= values for values, table in inputs):
+                if once(_all_resolve, collection, around, member, depth, once):
                     step = scope.step(name)
                     hint = (
                         f"{scope.at(step)} names {clip(write_text(value))}, "
@@ -133,6 +130,15 @@ def _around(collection: Scope) -> Iterator[Scope]:
         yield scope
         if scope.parent and scope.parent.is_array:
             return
+
+
+def _all_resolve(collection: Scope, around: Scope, member: str, depth: int, once: Memo) -> bool:
+    """Whether, in every input, all the values under a member name are names in the collection."""
+    inputs = list(
+        zip(once(_values_under, around, member, depth), collection.tables[1:], strict=True)
+    )
+    collection.effort.spend(sum(min(len(values), len(table)) for values, table in inputs) / 8)
+    return all(table.keys() >= values for values, table in inputs)
 
 
 def _values_under(scope: Scope, member: str, depth: int) -> list[set[Any]]:

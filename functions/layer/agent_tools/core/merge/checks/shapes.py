@@ -89,8 +89,9 @@ def unpaired_arrays(scope: Scope) -> Iterator[Breach]:
 
 def _is_shifted(array: list[Any], base: list[Any]) -> bool:
     """Whether a side did more to an array of scalars than write new values into its slots."""
-    written = (new for new, old in zip(array, base, strict=False) if new != old)
-    return len(array) != len(base) or not set(base).isdisjoint(written)
+    pairs = [(new, old) for new, old in zip(array, base, strict=False) if new != old]
+    written, overwritten = {new for new, _ in pairs}, {old for _, old in pairs}
+    return len(array) != len(base) or not written.isdisjoint(overwritten)
 
 
 def records_left_out(scope: Scope) -> Iterator[Breach]:
