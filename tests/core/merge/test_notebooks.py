@@ -115,6 +115,16 @@ def test_reruns_that_print_the_same_merge_with_the_higher_count():
     assert result["merged"] == notebook(5)
 
 
+def test_a_rerun_that_prints_the_same_gives_way_to_a_new_result():
+    def notebook(count, result):
+        output = {"output_type": "execute_result", "data": {"text/plain": [result]}, "metadata": {}}
+        outputs = [output | {"execution_count": count}]
+        return {"cells": [{"cell_type": "code", "execution_count": count, "outputs": outputs}]}
+
+    versions = notebook(1, "7"), notebook(3, "8"), notebook(5, "7")
+    assert agent_tools.merge_json(*versions, preset="notebook")["merged"] == notebook(5, "8")
+
+
 @pytest.mark.parametrize(("kind", "is_clean"), [("a", True), ("b", False)])
 def test_atomic_with_keys_acts_only_if_the_sides_differ_there(kind, is_clean):
     versions = {"kind": "a", "x": 0, "y": 0}, {"kind": kind, "x": 1, "y": 0}

@@ -29,8 +29,9 @@ TOOLS: Final[Tools] = (
 )
 
 
-def tools_named(names: Collection[str] | None, among: Sequence[Any] = TOOLS) -> tuple[Any, ...]:
+def tools_named(names: Collection[str] | None, among: Sequence[Any] = ()) -> tuple[Any, ...]:
     """These tools, or all for None, in their own order. A ValueError lists the names there are."""
+    among = among or TOOLS
     known = [tool.name for tool in among]
     if names is None:
         names = known

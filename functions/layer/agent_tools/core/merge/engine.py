@@ -75,7 +75,7 @@ class Engine:
         """
         if isinstance(base, Unknown) or not self._is_one_thing(base, sides, place):
             return self._whole(base, sides, place)
-        rule = rule or place.rules.merging_rule(sides)
+        rule = rule or place.rules.merging_rule(sides, base)
         if rule is None:
             return self._without_rule(base, sides, place, shortcuts)
         return self._by_rule(rule, base, sides, place, shortcuts)

@@ -57,7 +57,7 @@ class State:
         """Whether a rule of this kind holds here, whatever the sides did."""
         return any(rule.kind == kind and not rule.is_conditional for rule in self.matching)
 
-    def merging_rule(self, sides: Sides) -> Rule | None:
+    def merging_rule(self, sides: Sides, base: MaybeJson = ABSENT) -> Rule | None:
         """The first rule that matches here and suits what the sides hold."""
         if not self.matching:
             return None
@@ -65,7 +65,7 @@ class State:
         for rule in self.matching:
             row = MERGING.get(rule.kind)
             suits = row and issubclass(held, row.suits)
-            if suits and (not rule.is_conditional or differ_in_keys(rule, sides)):
+            if suits and (not rule.is_conditional or differ_in_keys(rule, sides, base)):
                 return rule
         return None
 

@@ -19,6 +19,7 @@ from agent_tools.core.merge.rule_paths import State
 from agent_tools.core.merge.rules.keyed import children_by_token
 from agent_tools.core.merge.tree import Sides
 from agent_tools.core.rule_reading import read_rule
+from agent_tools.core.values import ABSENT
 from agent_tools.python.models.objects import (
     NOTHING,
     SETS,
@@ -76,10 +77,12 @@ class DeclaredRules(State):
     def __bool__(self) -> bool:
         return True
 
-    def merging_rule(self, sides: Sides) -> Rule | None:
+    def merging_rule(self, sides: Sides, base: Any = ABSENT) -> Rule | None:
         """Objects of different classes are each one value."""
         classes = {self._classes.get(id(json)) for json in (self._first.json, *sides.values())}
-        return Rule("", "atomic") if len(classes - {None}) > 1 else super().merging_rule(sides)
+        return (
+            Rule("", "atomic") if len(classes - {None}) > 1 else super().merging_rule(sides, base)
+        )
 
     def rule_for(self, value: Any) -> Rule | None:
         return super().merging_rule({"any side": value})

@@ -1,6 +1,6 @@
 """The rules keyed and set, under which elements match by an identity that the caller names."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import partial
 from typing import Any
 
@@ -87,10 +87,18 @@ def describe_identity(name: MaybeJson) -> str:
     return clip(write_text(name)) if isinstance(name, list) else describe(name)
 
 
-def differ_in_keys(rule: Rule, sides: Sides) -> bool:
-    """Whether the sides hold different things at the rule's keys. Arrays do if any element does."""
-    held = (side if isinstance(side, list) else [side] for side in sides.values())
-    return len({identity([_parts(rule, value) for value in values]) for values in held}) > 1
+def differ_in_keys(rule: Rule, sides: Sides, base: MaybeJson) -> bool:
+    """Whether the sides hold different things at the rule's keys.
+
+    Arrays do if any element does. But an array that holds there what base holds does not count.
+    """
+
+    def at_keys(version: MaybeJson) -> Hashable:
+        values = version if isinstance(version, list) else [version]
+        return identity([_parts(rule, value) for value in values])
+
+    unchanged = {at_keys(base)} if isinstance(base, list) else set()
+    return len(set(map(at_keys, sides.values())) - unchanged) > 1
 
 
 def _parts(rule: Rule, value: Any) -> list[Any]:
