@@ -165,8 +165,12 @@ def _descendants(value: MaybeJson, effort: Effort) -> list[tuple[Path, Any]]:
         if isinstance(each, CONTAINERS):
             effort.spend(costs.SIGHTING * len(each) * (1 + len(path) // 16))
             children = each.items() if isinstance(each, dict) else enumerate(each)
-            found += (((*path, step), child) for step, child in children)
+            found += (((*path, step), child) for step, child in children if _may_move(child))
     return found[1:]
+
+
+def _may_move(value: Any) -> bool:
+    return bool(value) and isinstance(value, str | dict | list)
 
 
 def _labels(step: str | int, value: Any) -> list[_Label]:
@@ -178,9 +182,7 @@ def _labels(step: str | int, value: Any) -> list[_Label]:
     own_id = id_of(value)
     if isinstance(step, str):
         ids: list[_Label] = [own_id] if own_id and own_id[0] in FIXED_IDS else []
-        return (
-            [*ids, (_MEMBER_NAME, step)] if value and isinstance(value, str | dict | list) else []
-        )
+        return [*ids, (_MEMBER_NAME, step)] if _may_move(value) else []
     if members := naming_members(value):
         return [own_id] if own_id else [(member, value[member]) for member in members]
     is_word = isinstance(value, str) and not value.endswith("\n")
