@@ -5,17 +5,21 @@ import json
 import pytest
 
 from tests.support.exact import dump, load
-from tests.support.handlers import call, post
+from tests.support.handlers import call, post, refusal
 
 
 def test_every_valid_text_is_read_and_comes_back_the_same(data):
-    texts = [path.read_bytes() for path in sorted((data / "json-accept").glob("*.json"))]
-    assert len(texts) == 95
-    for text in texts:
+    paths = sorted((data / "json-accept").glob("*.json"))
+    assert len(paths) == 95
+    for path in paths:
+        text = path.read_bytes()
         reply = post("resolve_json_pointers", b'{"pointers":[""],"document":%s}' % text)
         assert dump(load(reply["body"])["results"][0]["value"]) == dump(load(text))
-        merged = call("merge_json", base="[]", left="[]", right=text.decode(), json_text=True)
-        assert dump(load(merged["merged"])) == dump(load(text))
+        merge = {"base": "[]", "left": "[]", "right": text.decode(), "json_text": True}
+        if "duplicated_key" in path.name:  # a merged text would lose the repeat
+            assert 'repeats "a"' in refusal("merge_json", merge)["message"]
+        else:
+            assert dump(load(call("merge_json", merge)["merged"])) == dump(load(text))
 
 
 def test_pointer_syntax(data, report):
